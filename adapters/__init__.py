@@ -1,0 +1,1 @@
+"""The outside world: models, documents, configuration and the run store."""

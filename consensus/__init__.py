@@ -1,0 +1,1 @@
+"""Pure rules and types: no I/O and no CrewAI."""

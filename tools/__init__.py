@@ -1,0 +1,1 @@
+"""CrewAI tools: the arbiter, delegation and evidence."""
