@@ -25,6 +25,8 @@ class Document(Record):
     unread_images: tuple[str, ...] = ()
     unread_pages: tuple[int, ...] = ()
     """Pages that hold something, but no text that could be read."""
+    unread_includes: tuple[str, ...] = ()
+    """Files that it pulls in (include directives, frames), which are never followed."""
 
 
 def text_sha256(text: str) -> str:
