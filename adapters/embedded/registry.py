@@ -1,0 +1,33 @@
+"""One server for each model, for the life of the process."""
+
+import atexit
+import threading
+from pathlib import Path
+
+from design_jury.adapters.embedded.contract import CONTEXT_WINDOW, Endpoint, Watcher
+from design_jury.adapters.embedded.preparation import prepare, source_of
+
+_endpoints: dict[Path | str, Endpoint] = {}
+_locks: dict[Path | str, threading.Lock] = {}
+# llama.cpp's start-up touches process-wide state.
+_starting = threading.Lock()
+
+
+def serve(name: str, watcher: Watcher) -> Endpoint:
+    """Download, prepare and start `local/<repository>` or `local/<file.gguf>`, as far as that is still to do."""
+    source = source_of(name)
+    with _locks.setdefault(source, threading.Lock()):
+        if source not in _endpoints:
+            _endpoints[source] = _start(prepare(source, watcher))
+        return _endpoints[source]
+
+
+def _start(model: Path) -> Endpoint:
+    from design_jury.adapters.embedded import server, template, trial
+
+    traits = trial.examine(model)
+    window = min(CONTEXT_WINDOW, traits.trained_context)
+    with _starting:
+        running = server.Server(model, server.settings(window, template.replacement_for(traits.chat_template)))
+        atexit.register(running.stop)
+    return Endpoint(f"{running.address}/v1", running.key, window, {"chat_template_kwargs": {"enable_thinking": False}})

@@ -1,0 +1,52 @@
+"""llama.cpp's server, on loopback and behind a random key."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+import xllamacpp  # type: ignore[import-untyped]
+
+from design_jury.adapters.embedded.cores import usable_cores
+from design_jury.consensus.errors import ModelError
+
+SILENT, ERRORS_ONLY = -1, 1
+PARKED_PROMPTS_MIB = 1536
+# The server looks up from its work, to stop or to drop a cancelled request, only between batches.
+BATCH_TOKENS = 64
+
+
+def settings(context_window: int, chat_template: str = "") -> Any:
+    params = xllamacpp.CommonParams()
+    params.verbosity = SILENT
+    params.n_ctx = context_window
+    params.fit_params = False
+    params.chat_template = chat_template
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = usable_cores()
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    # One slot has the whole window. When another conversation takes it, the evaluated prompt is parked in memory.
+    params.n_parallel = 1
+    params.cache_ram_mib = PARKED_PROMPTS_MIB
+    # The weights are repacked for the processor, so a mapped file would be resident twice.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    params.warmup = False
+    return params
+
+
+class Server:
+    def __init__(self, model: Path, params: Any) -> None:
+        self.key = secrets.token_urlsafe(32)
+        params.model.path = str(model)
+        # The list of models would otherwise show the file's path.
+        params.model_alias = {"embedded"}
+        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [self.key]
+        params.ui = params.endpoint_slots = False
+        params.offline = True
+        try:
+            self._native = xllamacpp.Server(params)
+        except RuntimeError as error:
+            raise ModelError(f"llama.cpp could not start {model}. Free some memory, or use a smaller model.") from error
+        self.address: str = self._native.listening_address
+
+    def stop(self) -> None:
+        # The destructor ends llama.cpp's threads, which must not outlive its static objects.
+        self._native = None
