@@ -15,3 +15,24 @@ class StoreError(JuryError):
 
 class ModelError(JuryError):
     """A model gave no usable reply."""
+
+    def __init__(self, message: str, calls: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.calls = calls
+        """Journal keys of the calls that led here, which a resume must make again."""
+
+
+class TooLong(ModelError):
+    """The request did not fit the model's context window."""
+
+    def __init__(self, message: str, calls: tuple[str, ...] = (), window: int | None = None) -> None:
+        super().__init__(message, calls)
+        self.window = window
+
+
+class BudgetSpent(JuryError):
+    """The next call would exceed the run's budget."""
+
+
+class Cancelled(JuryError):
+    """The caller gave up on the run."""

@@ -1,0 +1,47 @@
+"""Set a review beside the last one of the same document."""
+
+from design_jury.consensus.evaluation import Finding, Round
+from design_jury.consensus.quotes import IndexedText
+from design_jury.consensus.result import Comparison, Result
+
+
+def compare(result: Result, earlier: Result) -> Result:
+    if not (result.rounds and earlier.rounds):
+        return result
+    # The author may have taken over the jury's revision; otherwise they edited what they had handed in.
+    judged = earlier.versions[: len(earlier.rounds)]
+    index = judged.index(result.versions[0]) if result.versions[0] in judged else 0
+    before, after = IndexedText(judged[index]), IndexedText(result.versions[len(result.rounds) - 1])
+    known = earlier.rounds[index].findings
+
+    last = result.rounds[-1]
+    heard = {critique.reviewer_persona for critique in last.critiques if not critique.abstained}
+    passes = [passed for critique in last.critiques for passed in critique.passes if passed.verified]
+    gone = [old for old in known if old.seat in heard and not any(_same(old, now) for now in last.findings)]
+
+    def fixed(old: Finding) -> bool:
+        removed = old.quoted_from == "design" and old.quote not in after
+        return removed or any(passed.id == old.id and passed.quote not in before for passed in passes)
+
+    comparison = Comparison(
+        run_id=earlier.run_id,
+        fixed=tuple(old for old in gone if fixed(old)),
+        not_raised_again=tuple(old for old in gone if not fixed(old)),
+    )
+    rounds = tuple(_marked(round_, known) for round_ in result.rounds)
+    return result.model_copy(update={"rounds": rounds, "since_last_review": comparison})
+
+
+def _same(old: Finding, now: Finding) -> bool:
+    if old.check or now.check or old.seat != now.seat:
+        return old.id == now.id
+    return old.id == now.id or old.quote in IndexedText(now.quote) or now.quote in IndexedText(old.quote)
+
+
+def _marked(round_: Round, known: list[Finding]) -> Round:
+    def mark(finding: Finding) -> Finding:
+        history = "still_open" if any(_same(old, finding) for old in known) else "new"
+        return finding.model_copy(update={"history": history})
+
+    critiques = [seat.model_copy(update={"findings": tuple(map(mark, seat.findings))}) for seat in round_.critiques]
+    return round_.model_copy(update={"critiques": tuple(critiques)})

@@ -1,0 +1,119 @@
+"""The kinds of thing that a ledger records. They are stored, so fields are only ever added, with defaults."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from design_jury.consensus.critique import Critique
+from design_jury.consensus.document import Document
+from design_jury.consensus.evaluation import Reason, Round, Status
+from design_jury.consensus.record import Record
+from design_jury.consensus.rules import Rules
+from design_jury.consensus.waivers import Waiver
+
+Action = Literal["approve", "reject", "revise"]
+
+
+class Source(Record):
+    id: str
+    sha256: str
+
+
+class Opening(Record):
+    kind: Literal["opening"] = "opening"
+    run_id: str
+    started_at: datetime
+    rules: Rules
+    brief: Document | None = None
+    design: Document | None = None
+    revise: bool = False
+    waivers: tuple[Waiver, ...] = ()
+    evidence: tuple[Source, ...] = ()
+
+    @property
+    def document(self) -> Document:
+        """What the run is about."""
+        document = self.design or self.brief
+        if document is None:
+            raise ValueError("A run has a brief or a design.")
+        return document
+
+
+class Version(Record):
+    """A draft or a revision by the architect."""
+
+    kind: Literal["version"] = "version"
+    round: int
+    text: str
+    guidance: str = ""
+
+
+class Review(Record):
+    kind: Literal["review"] = "review"
+    round: int
+    seat: str
+    model: str
+    critique: Critique
+    parts: tuple[tuple[int, int], ...] = ()
+    reused_from: str | None = None
+
+
+class Abstention(Record):
+    kind: Literal["abstention"] = "abstention"
+    round: int
+    seat: str
+    reason: Reason
+    message: str
+
+
+class Ruling(Record):
+    kind: Literal["ruling"] = "ruling"
+    round: int
+    evaluation: Round
+    status: Status | None
+    """None when the design goes back to the architect."""
+    reason: Reason | None = None
+
+
+class Escalation(Record):
+    """An escalation that came between rulings: a stalled revision, or the manager's."""
+
+    kind: Literal["escalation"] = "escalation"
+    round: int
+    reason: Reason
+    detail: str = ""
+
+
+class Halt(Record):
+    """The architect or the budget failed."""
+
+    kind: Literal["halt"] = "halt"
+    round: int
+    seat: str
+    reason: Reason
+    message: str
+
+
+class Decision(Record):
+    kind: Literal["decision"] = "decision"
+    round: int
+    action: Action
+    by: str
+    note: str
+    at: datetime
+    more_rounds: int = 0
+
+
+class Note(Record):
+    """Something that the reader of the report should know. It has no bearing on the verdict."""
+
+    kind: Literal["note"] = "note"
+    round: int
+    text: str
+
+
+Entry = Annotated[
+    Opening | Version | Review | Abstention | Ruling | Escalation | Halt | Decision | Note,
+    Field(discriminator="kind"),
+]

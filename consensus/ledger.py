@@ -1,0 +1,124 @@
+"""The append-only record of a run. The next legal step is a pure function of it."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import TypeVar
+
+from design_jury.consensus.document import Document
+from design_jury.consensus.entries import (
+    Abstention,
+    Decision,
+    Entry,
+    Escalation,
+    Halt,
+    Opening,
+    Review,
+    Ruling,
+    Version,
+)
+from design_jury.consensus.evaluation import Reason, Round, Status
+from design_jury.consensus.quotes import IndexedText
+from design_jury.consensus.rules import REQUIREMENTS, Seat
+
+E = TypeVar("E")
+_DECIDED: dict[str, Status | None] = {"approve": "approved_by_human", "reject": "rejected_by_human", "revise": None}
+
+
+class Step(Enum):
+    DRAFT = auto()
+    REVIEW = auto()
+    ARBITRATE = auto()
+    REVISE = auto()
+    DONE = auto()
+
+
+class Ledger:
+    def __init__(self, opening: Opening, entries: Iterable[Entry] = ()) -> None:
+        self.opening = opening
+        self.entries: list[Entry] = [opening]
+        self.brief = _indexed(opening.brief)
+        design = _indexed(opening.design)
+        self.versions: list[IndexedText] = [design] if design else []
+        for entry in entries:
+            self.append(entry)
+
+    def append(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        if isinstance(entry, Version):
+            design = self.opening.design
+            self.versions.append(IndexedText(entry.text, design.markup if design else "markdown"))
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [entry for entry in self.entries if isinstance(entry, kind)]
+
+    @property
+    def round(self) -> int:
+        return max(1, len(self.versions))
+
+    @property
+    def rounds(self) -> list[Round]:
+        return [ruling.evaluation for ruling in self.all(Ruling)]
+
+    @property
+    def baseline(self) -> IndexedText | None:
+        """What the current version must still do: the brief, else the document before it was revised."""
+        return self.brief or (self.versions[0] if len(self.versions) > 1 else None)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for seat in self.opening.rules.seats if seat.name != REQUIREMENTS or self.baseline]
+
+    @property
+    def heard(self) -> dict[str, Review | Abstention]:
+        """What each seat has said of the current version."""
+        said = (entry for entry in self.entries if isinstance(entry, Review | Abstention))
+        return {entry.seat: entry for entry in said if entry.round == self.round}
+
+    @property
+    def unheard(self) -> list[Seat]:
+        heard = self.heard
+        return [seat for seat in self.seats if seat.name not in heard]
+
+    @property
+    def round_limit(self) -> int | None:
+        """None when the design is judged as written."""
+        if decisions := self.all(Decision):
+            return decisions[-1].round + decisions[-1].more_rounds
+        return self.opening.rules.max_rounds if self.opening.revise else None
+
+    @property
+    def outcome(self) -> tuple[Status | None, Reason | None]:
+        """The status is None while the run goes on."""
+        match self._turning_point:
+            case Ruling(status=status, reason=reason):
+                return status, reason
+            case Escalation(reason=reason):
+                return "escalated_to_human", reason
+            case Halt(reason=reason):
+                return "incomplete", reason
+            case Decision(action=action):
+                return _DECIDED[action], None
+        return None, None
+
+    @property
+    def awaits_decision(self) -> bool:
+        return self.outcome[0] in ("escalated_to_human", "changes_requested")
+
+    @property
+    def next_step(self) -> Step:
+        if self.outcome[0]:
+            return Step.DONE
+        if not self.versions:
+            return Step.DRAFT
+        if isinstance(self._turning_point, Ruling | Decision):
+            return Step.REVISE
+        return Step.REVIEW if self.unheard else Step.ARBITRATE
+
+    @property
+    def _turning_point(self) -> Entry:
+        kinds = Opening | Version | Ruling | Escalation | Halt | Decision
+        return next(entry for entry in reversed(self.entries) if isinstance(entry, kinds))
+
+
+def _indexed(document: Document | None) -> IndexedText | None:
+    return IndexedText(document.text, document.markup) if document else None

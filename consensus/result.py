@@ -1,0 +1,117 @@
+"""The public result of a run: the same from the command line, Python and the store."""
+
+from itertools import groupby
+from typing import Literal
+
+from design_jury.consensus.document import text_sha256
+from design_jury.consensus.entries import Abstention, Decision, Entry, Halt, Note, Opening, Review, Ruling, Version
+from design_jury.consensus.evaluation import Finding, Reason, Round, Status
+from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.record import Record
+from design_jury.consensus.ticket import Ticket, write_ticket
+from design_jury.consensus.usage import Usage
+
+EXIT_STATUS: dict[Status, int] = {
+    "consensus_reached": 0,
+    "approved_by_human": 0,
+    "incomplete": 1,
+    "changes_requested": 3,
+    "rejected_by_human": 3,
+    "escalated_to_human": 4,
+}
+
+
+class Comparison(Record):
+    """What became of the findings of the last review. Those still there are marked in their `history`."""
+
+    run_id: str
+    fixed: tuple[Finding, ...] = ()
+    not_raised_again: tuple[Finding, ...] = ()
+    """Gone, although the text gives no reason."""
+
+
+class Result(Record):
+    format_version: Literal[1] = 1
+    run_id: str
+    status: Status
+    reason: Reason | None
+    document: str
+    document_sha256: str
+    """Of the design's text as it was read, or the brief's if there was no design."""
+    final_output: str
+    rounds: tuple[Round, ...]
+    ticket: Ticket | None = None
+    decisions: tuple[Decision, ...] = ()
+    since_last_review: Comparison | None = None
+    usage: Usage
+    warnings: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    """Why the run is incomplete."""
+    receipt: tuple[Entry, ...]
+    """The rules, versions and critiques from which `design-jury verify` computes the verdict again."""
+
+    @property
+    def exit_status(self) -> int:
+        return EXIT_STATUS[self.status]
+
+    @property
+    def opening(self) -> Opening:
+        return next(entry for entry in self.receipt if isinstance(entry, Opening))
+
+    @property
+    def versions(self) -> list[str]:
+        """The text of each round."""
+        given = [self.opening.design.text] if self.opening.design else []
+        return given + [entry.text for entry in self.receipt if isinstance(entry, Version)]
+
+
+def conclude(ledger: Ledger, usage: Usage) -> Result:
+    status, reason = ledger.outcome
+    opening = ledger.opening
+    notes = [note.text for note in sorted(ledger.all(Note), key=lambda note: (note.round, note.text))]
+    return Result(
+        run_id=opening.run_id,
+        status=status or "incomplete",
+        reason=reason if status else "interrupted",
+        document=opening.document.name,
+        document_sha256=text_sha256(opening.document.text),
+        final_output=ledger.versions[-1].text if ledger.versions else "",
+        rounds=tuple(ledger.rounds),
+        ticket=write_ticket(ledger, reason) if status == "escalated_to_human" and reason else None,
+        decisions=tuple(ledger.all(Decision)),
+        usage=usage,
+        warnings=tuple(dict.fromkeys(notes + _lapsed_waivers(ledger))),
+        errors=_errors(ledger),
+        receipt=_receipt(ledger),
+    )
+
+
+def _receipt(ledger: Ledger) -> tuple[Entry, ...]:
+    """Without what is derived, and with parallel reviews in a fixed order."""
+    kept = [entry for entry in ledger.entries if not isinstance(entry, Ruling | Note)]
+    receipt: list[Entry] = []
+    for parallel, entries in groupby(kept, key=lambda entry: isinstance(entry, Review | Abstention)):
+        receipt += sorted(entries, key=lambda entry: getattr(entry, "seat", "")) if parallel else entries
+    return tuple(receipt)
+
+
+def _errors(ledger: Ledger) -> tuple[str, ...]:
+    """One message for each cause, naming all the seats that it hit."""
+    seats: dict[str, list[str]] = {}
+    for entry in _receipt(ledger):
+        if isinstance(entry, Abstention | Halt):
+            seats.setdefault(entry.message, []).append(entry.seat)
+    return tuple(f"{', '.join(names)}: {message}" for message, names in seats.items())
+
+
+def _lapsed_waivers(ledger: Ledger) -> list[str]:
+    findings = ledger.rounds[-1].findings if ledger.rounds else []
+    standing = {finding.id for finding in findings if finding.waiver is None}
+    used = [finding.waiver for finding in findings]
+    return [
+        f"The waiver for {waiver.check} expired on {waiver.expires}."
+        if waiver.expired(ledger.opening.started_at.date())
+        else f"The waiver for {waiver.check} does not apply: its section has changed, or the finding is elsewhere."
+        for waiver in ledger.opening.waivers
+        if waiver.check in standing and waiver not in used
+    ]

@@ -1,0 +1,73 @@
+"""What a person needs in order to settle an escalation."""
+
+from design_jury.consensus.entries import Escalation, Version
+from design_jury.consensus.evaluation import Finding, Reason, Round
+from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.objections import by_priority
+from design_jury.consensus.record import Record
+
+_WHY_AND_QUESTION: dict[Reason, tuple[str, str]] = {
+    "max_rounds": (
+        "The round limit was reached without consensus.",
+        "Accept the remaining risks, reject the design, or tell the architect how to resolve them.",
+    ),
+    "regression": (
+        "A revision broke a critical check that had passed.",
+        "Say which requirement gives way, or how to meet both.",
+    ),
+    "stalled": (
+        "The architect's revision changed nothing.",
+        "Give the architect a concrete direction, or judge the design as it stands.",
+    ),
+    "conflicting_gates": (
+        "The manager reports gates that conflict.",
+        "Say which requirement gives way, or how to meet both.",
+    ),
+    "unverified": (
+        "The verdict turns on findings whose quotes or citations could not be verified.",
+        "Check whether those findings are real. Approve if they are not.",
+    ),
+    "nothing_to_judge": (
+        "No check applied, or the reviewers quoted nothing from the document.",
+        "Check that this is a design and that the rubrics fit it, then judge it yourself or use a stronger model.",
+    ),
+    "unread": (
+        "The text passed, but some pages hold no text that could be read.",
+        "Read those pages yourself, or run OCR on them and review the document again.",
+    ),
+}
+
+
+class Ticket(Record):
+    why: str
+    blockers: tuple[Finding, ...]
+    """What blocks, first things first. If no finding blocks, those that keep the composite down."""
+    objectors: tuple[str, ...]
+    tried: tuple[str, ...]
+    question: str
+
+
+def write_ticket(ledger: Ledger, reason: Reason) -> Ticket:
+    why, question = _WHY_AND_QUESTION[reason]
+    if reason == "conflicting_gates":
+        why += f" In its words: {ledger.all(Escalation)[-1].detail}"
+    last = ledger.rounds[-1]
+    scored = [finding for finding in by_priority(last) if finding.scored]
+    guidance = {version.round: version.guidance for version in ledger.all(Version)}
+    threshold = ledger.opening.rules.threshold
+    return Ticket(
+        why=why,
+        blockers=tuple([finding for finding in scored if finding.blocking] or scored),
+        objectors=tuple(
+            seat.reviewer_persona
+            for seat in last.critiques
+            if not seat.passed_hard_gate or (seat.score is not None and seat.score < threshold)
+        ),
+        tried=tuple(_attempt(round_, guidance.get(round_.round_number, "")) for round_ in ledger.rounds),
+        question=question,
+    )
+
+
+def _attempt(round_: Round, guidance: str) -> str:
+    order = f"The architect was told: “{guidance}” " if guidance else ""
+    return f"Round {round_.round_number}: {order}{round_.synthesis_summary}"
