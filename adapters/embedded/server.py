@@ -1,9 +1,14 @@
 """llama.cpp's server, on loopback and behind a random key."""
 
+import os
 import secrets
+import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+import psutil
 import xllamacpp  # type: ignore[import-untyped]
 
 from design_jury.adapters.embedded.cores import usable_cores
@@ -34,6 +39,7 @@ def settings(context_window: int, chat_template: str = "") -> Any:
 
 class Server:
     def __init__(self, model: Path, params: Any) -> None:
+        self._owner = os.getpid()
         self.key = secrets.token_urlsafe(32)
         params.model.path = str(model)
         # The list of models would otherwise show the file's path.
@@ -48,5 +54,15 @@ class Server:
         self.address: str = self._native.listening_address
 
     def stop(self) -> None:
-        # The destructor ends llama.cpp's threads, which must not outlive its static objects.
-        self._native = None
+        if os.getpid() == self._owner:  # A forked child shares the sockets, but not the server.
+            self._hang_up()
+            # The destructor ends llama.cpp's threads, which must not outlive its static objects.
+            self._native = None
+
+    def _hang_up(self) -> None:
+        """Once stopped, llama.cpp never answers a request in flight, yet waits for as long as its connection lasts."""
+        own = urlsplit(self.address)
+        for connection in psutil.Process().net_connections("tcp4"):
+            if tuple(connection.laddr) == (own.hostname, own.port):
+                with suppress(OSError), socket.fromfd(connection.fd, socket.AF_INET, socket.SOCK_STREAM) as end:
+                    end.shutdown(socket.SHUT_RDWR)
