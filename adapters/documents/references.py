@@ -31,7 +31,7 @@ def images(text: str, markup: Markup) -> tuple[str, ...]:
         text = _MARKDOWN_CODE.sub("", text)
     defined = {key.lower(): target for key, target in _DEFINITION.findall(text)}
     found = sorted((hit for pattern in _IMAGES[markup] for hit in re.finditer(pattern, text)), key=re.Match.start)
-    labels = []
+    labels: list[str] = []
     for hit in found:
         groups = hit.groupdict("")
         alt = groups.get("alt", "")

@@ -1,0 +1,108 @@
+"""HTML to Markdown."""
+
+import re
+import warnings
+from typing import Any
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
+from markdownify import MarkdownConverter
+
+from design_jury.adapters.documents import tables
+from design_jury.adapters.documents.limits import MAX_CHARS, MAX_ELEMENTS, check_depth, check_limit
+from design_jury.adapters.documents.references import image_label, unique
+from design_jury.consensus.document import Document
+from design_jury.consensus.errors import InputError
+
+_NOT_CONTENT = {"script", "style", "template", "title"}
+_PICTURES = {"img", "svg", "canvas", "video"}
+_FRAMES = {"iframe", "frame", "object", "embed"}
+_BLOCKS = {"address", "aside", "details", "figure", "footer", "header", "main", "nav", "summary"}
+
+
+def read(data: bytes, name: str) -> Document:
+    check_limit(name, data.count(b"<") - data.count(b"</"), MAX_ELEMENTS, "elements")
+    with warnings.catch_warnings(action="ignore"):
+        page = BeautifulSoup(data.decode(), "lxml")
+    converter = _Converter()
+    has_text = _prepare(page, name)
+    text = converter.convert_soup(page).strip() + "\n"
+    if not has_text:
+        raise InputError(
+            f"{name} holds only pictures, and pictures are not read. Run OCR on it, or give the design as text."
+            if converter.images
+            else f"{name} is empty: it holds no text. If a script or a frame fills the page, print it to PDF first."
+        )
+    check_limit(name, len(text), MAX_CHARS, "characters of text")
+    images, frames = unique(converter.images), unique(converter.frames)
+    return Document(name=name, text=text, converted=True, unread_images=images, unread_includes=frames)
+
+
+def _prepare(page: BeautifulSoup, name: str) -> bool:
+    """Check the depth, number list items, drop what is not content, and say whether any text is left."""
+    has_text = False
+    pending: list[tuple[Tag, int]] = [(page, 0)]
+    while pending:
+        tag, depth = pending.pop()
+        check_depth(name, depth)
+        if tag.name in _NOT_CONTENT | _PICTURES | _FRAMES - {"embed", "frame"}:
+            tag.clear()
+        if tag.name in ("table", "thead", "tbody", "tfoot"):
+            tables.align(tag)
+        tag.name = "div" if tag.name in _BLOCKS else tag.name
+        start = str(tag.get("start"))
+        number = int(start) if re.fullmatch(r"[0-9]{1,9}", start) else 1
+        for child in tag.children:
+            if isinstance(child, Tag):
+                pending.append((child, depth + 1))
+                if child.name == "li":
+                    child["bullet"] = f"{number}. " if tag.name == "ol" else "- "
+                    number += 1
+            elif not isinstance(child, PreformattedString):
+                has_text = has_text or bool(str(child).strip("\u200b\ufeff \xa0\t\n"))
+    return has_text
+
+
+class _Converter(MarkdownConverter):
+    """Lists and rows are done here because the library's way takes quadratic time on long ones."""
+
+    def __init__(self) -> None:
+        # Escapes would make a quote of `max_age` differ from the text. Wrapping at no width joins a paragraph's lines.
+        options: dict[str, Any] = {"escape_asterisks": False, "escape_underscores": False, "strip_pre": "strip_one"}
+        options |= {"heading_style": "atx", "wrap": True, "wrap_width": None, "sup_symbol": "<sup>"}
+        super().__init__(**options)
+        self.images: list[str] = []
+        self.frames: list[str] = []
+
+    def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        alt = str(el.get("alt") or el.get("aria-label") or "")
+        self.images.append(image_label(str(el.get("src") or ""), alt, len(self.images) + 1))
+        return f"[image: {' '.join(self.images[-1].split())}]"
+
+    convert_svg = convert_canvas = convert_video = convert_img
+
+    def convert_iframe(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        self.frames.append(str(el.get("src") or el.get("data") or f"embedded {el.name}"))
+        return text
+
+    convert_frame = convert_object = convert_embed = convert_iframe
+
+    def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        target = str(el.get("href") or "#")
+        plain = target.startswith(("#", "data:", "javascript:")) or "_noformat" in parent_tags
+        return text if plain or text.strip() in ("", target) else f"[{text}]({target})"
+
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        bullet = str(el["bullet"])
+        return bullet + re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text.strip()) + "\n" if text.strip() else ""
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return tables.cell(el, text)
+
+    convert_th = convert_td
+
+    def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"|{text}\n"
+
+    def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n{text.strip() if '_inline' in parent_tags else tables.with_rule(text)}\n\n"
