@@ -34,7 +34,7 @@ def test_a_declared_encoding_is_used():
         ),
         ("<ol start=3><li>a<ul><li>b</ul><li>c</ol>", "3. a\n   - b\n4. c"),
         ("<pre>a\n  b</pre>", "```\na\n  b\n```"),
-        ("<header>a</header><main>b</main>", "a\n\nb"),
+        ("<header>a&nbsp;a</header><main>b</main>", "a a\n\nb"),
         ("<html><body><p>a</p></body></html><p>b</p>", "a\n\nb"),
         ("<p>a" * 300, "\n\n".join("a" * 300)),
         ("<p><a href='https://example.com/a'>a</a> <a href='#b'>b</a>", "[a](https://example.com/a) b"),
@@ -66,9 +66,10 @@ def test_pictures_and_frames_are_listed():
         ("<title>App</title><div id=app></div><script>x()</script>", "is empty"),
         ("<p><img src=scan.png alt=Scan>", "only pictures"),
         ("<div>" * 5000 + "x", "more than 200 deep"),
+        ("<html><body>x</body></html>" + "<div>" * 5000, "more than 200 deep"),
         ("<br>" * 500_001, "500,000 elements"),
     ],
-    ids=["empty", "pictures", "deep", "many"],
+    ids=["empty", "pictures", "deep", "deep-after-the-end", "many"],
 )
 def test_refusals(html, cause):
     with pytest.raises(InputError, match=cause):

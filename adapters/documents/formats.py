@@ -50,7 +50,7 @@ def text_format(text: str, name: str) -> Markup | Literal["html"]:
     if _HTML_PAGE.match(text):
         return "html"
     if claimed == "html":
-        return "html" if re.search(r"</[a-zA-Z]|<(?:p|br|li|img)\b", text, re.I) else "markdown"
+        return "html" if re.search(r"</[a-zA-Z]|<(?:p|br|li|img|div|td|h[1-6])[\s/>]", text, re.I) else "markdown"
     if claimed in ("markdown", "rst", "asciidoc", "text"):
         return claimed
     return "html" if _HTML_FRAGMENT.match(text) and not _MARKDOWN_HEADING.search(text) else "markdown"

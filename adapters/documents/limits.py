@@ -15,8 +15,3 @@ MAX_CONVERSION_BYTES = 1_000_000_000
 def check_limit(name: str, amount: int, limit: int, unit: str) -> None:
     if amount > limit:
         raise InputError(f"{name} is too large: the limit is {limit:,} {unit}. Split it into smaller documents.")
-
-
-def check_depth(name: str, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise InputError(f"{name} nests elements more than {MAX_DEPTH} deep. Save it as Markdown or PDF instead.")

@@ -1,15 +1,16 @@
 """HTML to Markdown."""
 
 import re
-import warnings
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
+from lxml import etree
 from markdownify import MarkdownConverter
 
 from design_jury.adapters.documents import tables
-from design_jury.adapters.documents.limits import MAX_CHARS, MAX_ELEMENTS, check_depth, check_limit
+from design_jury.adapters.documents.limits import MAX_CHARS, MAX_ELEMENTS, check_limit
+from design_jury.adapters.documents.nesting import check_depth
 from design_jury.adapters.documents.references import image_label, unique
 from design_jury.consensus.document import Document
 from design_jury.consensus.errors import InputError
@@ -22,11 +23,11 @@ _BLOCKS = {"address", "aside", "details", "figure", "footer", "header", "main", 
 
 def read(data: bytes, name: str) -> Document:
     check_limit(name, data.count(b"<") - data.count(b"</"), MAX_ELEMENTS, "elements")
-    with warnings.catch_warnings(action="ignore"):
-        page = BeautifulSoup(data.decode(), "lxml")
+    _check_nesting(data, name)
+    page = BeautifulSoup(data.decode(), "lxml")
     converter = _Converter()
-    has_text = _prepare(page, name)
-    text = converter.convert_soup(page).strip() + "\n"
+    has_text = _prepare(page)
+    text = converter.convert_soup(page).replace("\xa0", " ").strip() + "\n"
     if not has_text:
         raise InputError(
             f"{name} holds only pictures, and pictures are not read. Run OCR on it, or give the design as text."
@@ -38,13 +39,20 @@ def read(data: bytes, name: str) -> Document:
     return Document(name=name, text=text, converted=True, unread_images=images, unread_includes=frames)
 
 
-def _prepare(page: BeautifulSoup, name: str) -> bool:
-    """Check the depth, number list items, drop what is not content, and say whether any text is left."""
+def _check_nesting(data: bytes, name: str) -> None:
+    # lxml's own tree is quick to build, and stops a little past the limit.
+    root = etree.fromstring(data, etree.HTMLParser(encoding="utf-8")) if data else None
+    if root is not None:
+        for top in (root, *root.itersiblings("*")):  # Whatever follows </html> gets a root of its own.
+            check_depth(name, top)
+
+
+def _prepare(page: BeautifulSoup) -> bool:
+    """Number list items, drop what is not content, and say whether any text is left."""
     has_text = False
-    pending: list[tuple[Tag, int]] = [(page, 0)]
+    pending: list[Tag] = [page]
     while pending:
-        tag, depth = pending.pop()
-        check_depth(name, depth)
+        tag = pending.pop()
         if tag.name in _NOT_CONTENT | _PICTURES | _FRAMES - {"embed", "frame"}:
             tag.clear()
         if tag.name in ("table", "thead", "tbody", "tfoot"):
@@ -54,7 +62,7 @@ def _prepare(page: BeautifulSoup, name: str) -> bool:
         number = int(start) if re.fullmatch(r"[0-9]{1,9}", start) else 1
         for child in tag.children:
             if isinstance(child, Tag):
-                pending.append((child, depth + 1))
+                pending.append(child)
                 if child.name == "li":
                     child["bullet"] = f"{number}. " if tag.name == "ol" else "- "
                     number += 1

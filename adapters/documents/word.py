@@ -9,14 +9,8 @@ import mammoth  # type: ignore[import-untyped]
 from lxml import etree
 
 from design_jury.adapters.documents import web_page
-from design_jury.adapters.documents.limits import (
-    MAX_CHARS,
-    MAX_DEPTH,
-    MAX_DOCX_XML_BYTES,
-    MAX_ELEMENTS,
-    check_depth,
-    check_limit,
-)
+from design_jury.adapters.documents.limits import MAX_CHARS, MAX_DOCX_XML_BYTES, MAX_ELEMENTS, check_limit
+from design_jury.adapters.documents.nesting import check_depth, too_deep
 from design_jury.adapters.documents.references import unique
 from design_jury.adapters.documents.word_xml import simplify
 from design_jury.consensus.document import Document
@@ -72,11 +66,8 @@ def _parse(xml: bytes, name: str) -> etree._Element:
         root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, huge_tree=True))
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in str(error):
-            check_depth(name, MAX_DEPTH + 1)
+            raise too_deep(name) from error
         raise
-    depth = 0
-    for event, _ in etree.iterwalk(root, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        check_depth(name, depth)
+    check_depth(name, root)
     check_limit(name, sum(len(text.text or "") for text in root.iter("{*}t")), MAX_CHARS, "characters of text")
     return root
