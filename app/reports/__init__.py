@@ -1,0 +1,39 @@
+"""Results as people and programs read them. Each format's libraries are imported when it is asked for."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from design_jury.app.reports.changes import diff
+from design_jury.app.reports.escapes import inert_json, printable
+from design_jury.app.reports.markdown import as_markdown
+from design_jury.consensus.errors import InputError
+from design_jury.consensus.result import Result
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+__all__ = ["FORMATS", "diff", "printable", "render", "show"]
+
+FORMATS = ("text", "json", "markdown", "html", "sarif")
+
+
+def render(results: Sequence[Result], format: str, *, as_list: bool = False) -> str:
+    """One report on all the results, ending in a newline. JSON is an object for one result, unless `as_list`."""
+    match format:
+        case "text":
+            from design_jury.app.reports.terminal import as_text
+
+            return as_text(results)
+        case "json":
+            dumped = [result.model_dump(mode="json") for result in results]
+            return inert_json(dumped[0] if len(dumped) == 1 and not as_list else dumped)
+        case "markdown":
+            return as_markdown(results)
+    raise InputError(f"There is no report format {format!r}. Choose one of {', '.join(FORMATS)}.")
+
+
+def show(results: Sequence[Result], console: "Console") -> None:
+    """The text format, in colour on a terminal."""
+    from design_jury.app.reports.terminal import print_reports
+
+    print_reports(results, console)

@@ -1,0 +1,72 @@
+"""What was read, what was not, and what it cost."""
+
+from collections.abc import Iterator, Sequence
+
+from design_jury.app.reports.blocks import Section, Table, listed
+from design_jury.app.reports.cards import lines, whose_lines
+from design_jury.app.reports.escapes import shortened
+from design_jury.consensus.evaluation import SeatVerdict
+from design_jury.consensus.result import Result
+from design_jury.consensus.summary import count
+from design_jury.consensus.usage import Spend
+
+MOST_NAMED = 12
+
+
+def coverage(result: Result) -> Section:
+    sources = [f"{source.id} (SHA-256 {source.sha256})" for source in result.opening.evidence]
+    listings = listed("", [*_read(result), *_unread(result)]) + listed("Evidence sources", sources)
+    ranged = result.rounds and any(seat.parts for seat in result.rounds[-1].critiques)
+    return Section("coverage", "Coverage", whose_lines(result, len(result.rounds)) if ranged else "", listings)
+
+
+def _read(result: Result) -> Iterator[str]:
+    alike: dict[str, list[str]] = {}
+    for seat in result.rounds[-1].critiques if result.rounds else ():
+        alike.setdefault(_reading(seat), []).append(seat.reviewer_persona)
+    yield from (f"{', '.join(seats)}: {reading}." for reading, seats in alike.items())
+    if len(result.versions) > len(result.rounds):
+        yield f"No round was completed on {'the latest version' if result.rounds else 'the design'}."
+
+
+def _reading(seat: SeatVerdict) -> str:
+    if seat.abstained:
+        return "gave no usable critique"
+    reading = f"read {lines(seat.parts[0][0], seat.parts[-1][1])}" if seat.parts else "read the whole text"
+    if len(seat.parts) > 1:
+        reading += f" in {len(seat.parts)} parts ({_some([f'{first}–{last}' for first, last in seat.parts])})"
+    return reading + (f"; critique reused from run {seat.reused_from}" if seat.reused_from else "")
+
+
+def _unread(result: Result) -> Iterator[str]:
+    documents = [document for document in (result.opening.design, result.opening.brief) if document]
+    for document in documents:
+        where = f" in {document.name}" if len(documents) > 1 else ""
+        pages = [str(page) for page in document.unread_pages]
+        for noun, names in (("page", pages), ("image", document.unread_images), ("include", document.unread_includes)):
+            if names:
+                yield f"{count(len(names), noun)} not read{where}: {_some(names)}."
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(shortened(name, 200) for name in names[:MOST_NAMED]) + more
+
+
+def usage(result: Result) -> Section:
+    if not result.usage.calls:
+        return Section("usage", "Usage", "No model call is recorded.")
+    rows = [[spend.seat, spend.model, *_figures(spend)] for spend in result.usage.by_seat]
+    rows.append(["Total", "", *_figures(result.usage)])
+    head = ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost, USD"]
+    return Section("usage", "Usage", table=Table(head, rows, text_columns=2))
+
+
+def _figures(spend: Spend) -> list[str]:
+    return [f"{spend.calls:,}", f"{spend.prompt_tokens:,}", f"{spend.completion_tokens:,}", _cost(spend.cost_usd)]
+
+
+def _cost(usd: float | None) -> str:
+    if usd is None:
+        return "unknown"
+    return "<0.0001" if 0 < usd < 0.0001 else f"{usd:,.4f}"

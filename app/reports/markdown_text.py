@@ -1,0 +1,25 @@
+"""Text that GitHub shows as it is."""
+
+import re
+
+from design_jury.app.reports.escapes import one_line
+
+# GitHub finds mentions, references, addresses, emoji and mathematics after it has undone escapes, but not in code.
+_LIVE = re.compile(r"[@$]|://|www\.|#\d|GH-\d|:[a-z][\w+-]*:|\b(?=[a-f]*\d)[\da-f]{7,}\b", re.I)
+_WORD = re.compile(r"[^\s`|\\]+|[`|\\]")
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~#]|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
+
+
+def inline(raw: str) -> str:
+    return _BLOCK_START.sub(r"\1\\", _WORD.sub(_inert, one_line(raw)))
+
+
+def _inert(word: re.Match[str]) -> str:
+    return f"`{word[0]}`" if _LIVE.search(word[0]) else _MARKUP.sub(r"\\\g<0>", word[0])
+
+
+def code_block(raw: str) -> str:
+    line = one_line(raw)
+    fence = "```" + max(re.findall("`+", line), key=len, default="")
+    return f"{fence}\n{line}\n{fence}"
