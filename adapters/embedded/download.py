@@ -27,7 +27,7 @@ def fetch(repository: str, models: Path, watcher: Watcher) -> Path:
         architecture.read(repository, folder)
         tokenizer = [name for name in (*snapshot.TOKENIZER, snapshot.TEMPLATE) if name in names]
         download = _Download(repository, tokenizer + weights, watcher)
-        download.announce({models: int(sum(download.files[name].file_size for name in weights) * CONVERTED_SHARE)})
+        download.announce({models: int(sum(download.sizes[name] for name in weights) * CONVERTED_SHARE)})
         download.get(tokenizer)
         vocabulary.read(repository, folder)
         if download.get(weights).parent != folder:
@@ -38,8 +38,10 @@ def fetch(repository: str, models: Path, watcher: Watcher) -> Path:
 class _Download:
     def __init__(self, repository: str, names: list[str], watcher: Watcher) -> None:
         self.repository, self.watcher = repository, watcher
-        self.files = {name: hf_hub_download(repository, name, dry_run=True) for name in names}
-        self.total = sum(file.file_size for file in self.files.values() if file.will_download)
+        files = {name: hf_hub_download(repository, name, dry_run=True) for name in names}
+        self.sizes = {name: file.file_size or 0 for name, file in files.items()}
+        self.missing = {name: self.sizes[name] for name, file in files.items() if file.will_download}
+        self.total = sum(self.missing.values())
         self.done = 0
 
     def announce(self, later_needs: dict[Path, int]) -> None:
@@ -55,7 +57,7 @@ class _Download:
         """Returns the first of the files."""
         paths = []
         for name in names:
-            end = self.done + (self.files[name].file_size if self.files[name].will_download else 0)
+            end = self.done + self.missing.get(name, 0)
             paths.append(Path(hf_hub_download(self.repository, name, tqdm_class=hub.silent_bar(self._advance))))
             self._advance(end - self.done)
         return paths[0]

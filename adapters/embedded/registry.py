@@ -1,11 +1,13 @@
 """One server for each model, for the life of the process."""
 
 import atexit
+import importlib
 import threading
 from pathlib import Path
 
 from design_jury.adapters.embedded.contract import CONTEXT_WINDOW, Endpoint, Watcher
 from design_jury.adapters.embedded.preparation import prepare, source_of
+from design_jury.consensus.errors import ModelError
 
 _endpoints: dict[Path | str, Endpoint] = {}
 _locks: dict[Path | str, threading.Lock] = {}
@@ -18,8 +20,18 @@ def serve(name: str, watcher: Watcher) -> Endpoint:
     source = source_of(name)
     with _locks.setdefault(source, threading.Lock()):
         if source not in _endpoints:
+            _require_engine()
             _endpoints[source] = _start(prepare(source, watcher))
         return _endpoints[source]
+
+
+def _require_engine() -> None:
+    try:
+        importlib.import_module("xllamacpp")
+    except ImportError as error:
+        raise ModelError(
+            f"llama.cpp cannot be loaded here: {error}. On Linux it needs OpenMP (apt install libgomp1)."
+        ) from error
 
 
 def _start(model: Path) -> Endpoint:

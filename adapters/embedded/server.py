@@ -33,6 +33,8 @@ def settings(context_window: int, chat_template: str = "") -> Any:
     params.cache_ram_mib = PARKED_PROMPTS_MIB
     # The weights are repacked for the processor, so a mapped file would be resident twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    # Flash attention reads a long prompt a little faster, but a short question after it much more slowly.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.warmup = False
     return params
 
