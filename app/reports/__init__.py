@@ -29,6 +29,14 @@ def render(results: Sequence[Result], format: str, *, as_list: bool = False) -> 
             return inert_json(dumped[0] if len(dumped) == 1 and not as_list else dumped)
         case "markdown":
             return as_markdown(results)
+        case "html":
+            from design_jury.app.reports.page import as_html
+
+            return as_html(results)
+        case "sarif":
+            from design_jury.app.reports.sarif import sarif_log
+
+            return inert_json(sarif_log(results))
     raise InputError(f"There is no report format {format!r}. Choose one of {', '.join(FORMATS)}.")
 
 

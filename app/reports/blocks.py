@@ -45,6 +45,8 @@ class Card:
     place: str
     quote: str
     points: Sequence[Point]
+    gist: str
+    """Short enough for a margin."""
     blocking: bool
     waived: bool
     span: tuple[int, int] | None

@@ -10,6 +10,7 @@ from design_jury.consensus.result import Result
 from design_jury.consensus.waivers import Waiver
 
 QUOTE_LIMIT = 400
+GIST_LIMIT = 120
 
 
 def card(number: int, objection: Objection) -> Card:
@@ -24,6 +25,7 @@ def card(number: int, objection: Objection) -> Card:
         place=place(lead),
         quote=quote(lead),
         points=[Point(", ".join(dict.fromkeys(ids)), *said) for said, ids in alike.items()],
+        gist=f"{', '.join(objection.seats)}: {lead.problem[:GIST_LIMIT]}{'…' * (len(lead.problem) > GIST_LIMIT)}",
         blocking=lead.blocking,
         waived=lead.waiver is not None,
         span=lead.span,

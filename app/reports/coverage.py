@@ -15,7 +15,7 @@ MOST_NAMED = 12
 
 def coverage(result: Result) -> Section:
     sources = [f"{source.id} (SHA-256 {source.sha256})" for source in result.opening.evidence]
-    listings = listed("", [*_read(result), *_unread(result)]) + listed("Evidence sources", sources)
+    listings = listed("", [*_read(result), *unread(result)]) + listed("Evidence sources", sources)
     ranged = result.rounds and any(seat.parts for seat in result.rounds[-1].critiques)
     return Section("coverage", "Coverage", whose_lines(result, len(result.rounds)) if ranged else "", listings)
 
@@ -38,7 +38,7 @@ def _reading(seat: SeatVerdict) -> str:
     return reading + (f"; critique reused from run {seat.reused_from}" if seat.reused_from else "")
 
 
-def _unread(result: Result) -> Iterator[str]:
+def unread(result: Result) -> Iterator[str]:
     documents = [document for document in (result.opening.design, result.opening.brief) if document]
     for document in documents:
         where = f" in {document.name}" if len(documents) > 1 else ""

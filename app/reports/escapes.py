@@ -26,7 +26,7 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int = 4000) -> str:
     """Printable, and unable to pose as a line of the report."""
-    return printable(shortened(" ".join(text.split()), limit))
+    return shortened(printable(" ".join(text.split())), limit)
 
 
 def shortened(text: str, limit: int) -> str:

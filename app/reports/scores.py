@@ -50,7 +50,7 @@ def dissent(result: Result) -> Section:
         return Section("dissent", "Dissent")
     seats = result.rounds[-1].critiques
     grounds = {seat.reviewer_persona: _grounds(seat, result.opening.rules.threshold) for seat in seats}
-    objecting = [f"{name} objects: {', '.join(why)}." for name, why in grounds.items() if why]
+    objecting = [f"{name} objects: {'; '.join(why)}." for name, why in grounds.items() if why]
     if result.status in ("consensus_reached", "approved_by_human"):
         return Section("dissent", "Dissent", listings=listed("", objecting))
     content = [

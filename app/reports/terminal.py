@@ -99,13 +99,17 @@ class _Layout:
         options = self.console.options.update(width=self.width)
         for segments in self.console.render_lines(Padding(grid, (0, 0, 0, 2), expand=False), options, pad=False):
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-            line.rstrip()
-            yield line
+            yield _finished(line)
 
     def wrapped(self, text: Text, lead: str = "") -> Iterator[Text]:
         for index, line in enumerate(text.wrap(self.console, max(self.width - len(lead), 10), overflow="fold")):
-            line.rstrip()
-            yield Text.assemble(" " * len(lead) if index else lead, line)
+            yield _finished(Text.assemble(" " * len(lead) if index else lead, line))
+
+
+def _finished(line: Text) -> Text:
+    """Folding a long word can leave `::` first on a line, where a CI runner looks for commands."""
+    line.rstrip()
+    return Text("\\") + line[line.plain.startswith(" ") :] if line.plain.lstrip().startswith("::") else line
 
 
 def _text(raw: str, style: str = "") -> Text:

@@ -21,7 +21,7 @@ def verdict(result: Result) -> Verdict:
             return _consensus(result, figures)
         case "changes_requested":
             reasons = ["The design did not pass as written.", *figures]
-            return Verdict("failed", "changes requested", "Changes requested", reasons)
+            return Verdict("failed", "with changes requested", "Changes requested", reasons)
         case "escalated_to_human":
             why = [result.ticket.why] if result.ticket else []
             return Verdict("waiting", "escalated", "Escalated: a person must decide", why + figures)

@@ -1,0 +1,109 @@
+"""SARIF 2.1.0, in the subset that GitHub code scanning reads."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote as url_quote
+
+from design_jury.app.reports.cards import facts, marks, place, quote, waived, whose_lines
+from design_jury.app.reports.contents import DISCLAIMER, command
+from design_jury.app.reports.coverage import unread
+from design_jury.app.reports.escapes import one_line
+from design_jury.app.reports.paths import from_here
+from design_jury.app.reports.sarif_rules import VERDICT_RULE, Json, message, rule, rule_id
+from design_jury.app.reports.verdict import verdict
+from design_jury.consensus.document import text_sha256
+from design_jury.consensus.evaluation import Finding, Round
+from design_jury.consensus.objections import by_priority
+from design_jury.consensus.result import Result
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def sarif_log(results: Sequence[Result]) -> Json:
+    """One run for all the documents, because GitHub refuses several runs of one tool in an upload."""
+    rules = {VERDICT_RULE["id"]: VERDICT_RULE}
+    alerts: list[Json] = []
+    for result in results:
+        # Only the first round judged the file. A brief has no design to point at, so its last round is the one.
+        round_ = result.rounds[0 if result.opening.design else -1] if result.rounds else None
+        rules |= {rule_id(finding): rule(result, finding) for finding in (round_.findings if round_ else ())}
+        alerts += _alerts(result, round_)
+    invocation = {
+        "executionSuccessful": all(result.status != "incomplete" for result in results),
+        "toolExecutionNotifications": [notice for result in results for notice in _notifications(result)],
+    }
+    verdicts = [result.model_dump(include={"run_id", "document", "status", "reason"}) for result in results]
+    run = {
+        "tool": {"driver": {"name": "Design Jury", "version": version("design-jury"), "rules": list(rules.values())}},
+        "invocations": [invocation],
+        "results": alerts,
+        "properties": {"verdicts": verdicts, "disclaimer": DISCLAIMER},
+    }
+    return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _alerts(result: Result, round_: Round | None) -> Iterator[Json]:
+    findings = by_priority(round_) if round_ else []
+    passed = result.status == "approved_by_human" or (round_ is not None and round_.consensus_reached)
+    # Viewers show results and little else, so a refusal that no finding explains must be a result too.
+    if result.status == "incomplete" or not (passed or any(finding.scored for finding in findings)):
+        yield _alert(result, VERDICT_RULE["id"], "error", _verdict(result), "verdict")
+    if round_ is None:
+        return
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        seen[key := f"{finding.id}\n{finding.section}"] += 1
+        yield _finding(result, round_.round_number, finding, f"{key}\n{seen[key]}")
+
+
+def _finding(result: Result, round_number: int, finding: Finding, key: str) -> Json:
+    caveat = whose_lines(result, round_number)
+    region = {"startLine": finding.line, "endLine": finding.end_line} if finding.line and not caveat else None
+    lines = [f"{label}: {text}" for label, text in facts(finding)]
+    lines += [f"Quote: “{quote(finding)}”"] if finding.quote else []
+    lines += [] if region else [f"Where: {place(finding)}. {caveat if finding.line and not finding.page else ''}"]
+    lines += [f"Raised by {finding.id} ({'; '.join([finding.severity, *marks(finding)])})."]
+    level = "error" if finding.blocking else "warning" if finding.scored and finding.severity != "minor" else "note"
+    alert = _alert(result, rule_id(finding), level, lines, key, region)
+    if finding.waiver:
+        justification = one_line(waived(finding.waiver))
+        alert["suppressions"] = [{"kind": "external", "status": "accepted", "justification": justification}]
+    return alert | {"properties": finding.model_dump(include={"id", "severity", "blocking", "verified", "page"})}
+
+
+def _alert(result: Result, rule: str, level: str, lines: list[str], key: str, region: Json | None = None) -> Json:
+    fingerprint = text_sha256(f"{_uri(result.document)}\n{key}")[:32]
+    # GitHub's upload action works out the second kind itself, but only for a result that has a line.
+    kinds = ["designJury/v1"] if region else ["designJury/v1", "primaryLocationLineHash"]
+    return {
+        "ruleId": rule,
+        "level": level,
+        "message": message(*lines),
+        "locations": _locations(result, region),
+        "partialFingerprints": dict.fromkeys(kinds, fingerprint),
+    }
+
+
+def _notifications(result: Result) -> Iterator[Json]:
+    notices = [("error" if result.status == "incomplete" else "note", _verdict(result))]
+    notices += [("warning", [warning]) for warning in (*result.warnings, *unread(result))]
+    for level, lines in notices:
+        yield {"level": level, "message": message(*lines), "locations": _locations(result)}
+
+
+def _verdict(result: Result) -> list[str]:
+    said = verdict(result)
+    resume = [f"To go on: {command(result, 'resume')}"] if result.status == "incomplete" else []
+    return [f"{said.headline}.", *said.reasons, *result.errors, *resume]
+
+
+def _locations(result: Result, region: Json | None = None) -> list[Json]:
+    where = {"artifactLocation": {"uri": _uri(result.document)}} | ({"region": region} if region else {})
+    return [{"physicalLocation": where}]
+
+
+def _uri(name: str) -> str:
+    relative = from_here(name)
+    return url_quote(relative, errors="replace") if relative else Path(name).resolve().as_uri()

@@ -1,0 +1,110 @@
+"""The HTML report in a real browser."""
+
+import shutil
+from io import BytesIO
+
+import pdfplumber
+import pytest
+import samples
+from playwright.sync_api import sync_playwright
+
+from design_jury.app.reports import render
+from design_jury.consensus.critique import Remark
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a report, and fails the test if the page asks for anything or the browser complains."""
+    path, events = tmp_path / "report.html", []
+    context = browser.new_context(offline=True)
+
+    def opened(*results, width=1100):
+        path.write_text(render(results, "html"), encoding="utf-8")
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        for kind in ("request", "console", "dialog", "pageerror"):
+            page.on(kind, lambda event: events.append(getattr(event, "url", event)))
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    context.close()
+    assert set(events) == {path.as_uri()}
+
+
+def colour(page, selector, property="color"):
+    return page.locator(selector).first.evaluate("(node, name) => getComputedStyle(node)[name]", property)
+
+
+def test_markup_in_a_document_is_shown_and_not_run(visit):
+    markup = '</style><script>alert(1)</script><img src="x.png"> ::error::a ##[error]b'
+    page = visit(*samples.saying(markup))
+    assert page.locator("script, img").count() == 0
+    assert markup in page.locator(".with-margin").first.inner_text()
+    policy = page.locator("meta[http-equiv]").get_attribute("content")
+    assert policy.startswith("default-src 'none'; style-src 'sha256-")
+
+
+def test_findings_are_marked_with_a_note_in_the_margin(visit):
+    page = visit(samples.changes_requested())
+    marks = page.locator(".with-margin mark")
+    assert marks.all_inner_texts() == [samples.TOKENS, samples.RETRIES, samples.RECORDS, samples.REPORTS]
+    mark, note = marks.first.bounding_box(), page.locator(".note").first.bounding_box()
+    assert note["x"] > mark["x"] + mark["width"]
+    assert abs(note["y"] - mark["y"]) < 10
+    page.locator(".note").first.click()
+    assert "Expire tokens after 15 minutes." in page.locator(":target").inner_text()
+
+
+def test_overlapping_marks_and_folds_leave_the_text_whole(visit):
+    text = "Filler.\n" * 100 + "One two three\nfour five six seven eight nine ten"
+    found = [Remark(severity="major", quote="two three four five"), Remark(severity="minor", quote="five six seven")]
+    page = visit(samples.finished(samples.remarks(*found, text=text)))
+    assert "\n".join(page.locator(".with-margin .line > span").all_text_contents()) == text
+    assert "".join(page.locator("mark.major").all_inner_texts()) == "two threefour five"
+    assert page.locator("mark.minor").is_visible()
+    assert not page.locator("[data-line='50']").is_visible()
+
+
+def test_the_chart_is_to_scale_and_the_diff_shows_each_revision(visit):
+    page = visit(samples.revised())
+    track, bar = (page.locator("svg rect").nth(index).bounding_box()["width"] for index in (0, 1))
+    assert bar / track == pytest.approx(0.375, abs=0.002)
+    assert page.locator(".removed").all_inner_texts() == [samples.TOKENS, samples.RETRIES]
+    assert page.locator(".added").all_inner_texts() == [samples.EXPIRY, samples.KEYS]
+    assert "".join(page.locator(".added").last.locator("mark").all_inner_texts()) == "with the same idempotency key"
+
+
+def test_colours_follow_the_reader_and_an_override_has_its_own(visit):
+    page = visit(samples.passed(), samples.decided(), samples.changes_requested())
+    for scheme, paper in (("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 22, 28)")):
+        page.emulate_media(color_scheme=scheme)
+        assert colour(page, "body", "backgroundColor") == paper
+        assert len({colour(page, f"#d{number} h1") for number in (1, 2, 3)}) == 3
+    page.emulate_media(media="print")
+    assert colour(page, "body", "backgroundColor") == "rgb(255, 255, 255)"
+
+
+def test_nothing_overflows_a_phone(visit):
+    page = visit(*samples.everything(), *samples.saying("long" * 60), width=360)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    cost = page.locator(".usage-section td").last.bounding_box()
+    assert cost["x"] + cost["width"] <= 360
+
+
+def test_it_prints(visit):
+    with pdfplumber.open(BytesIO(visit(samples.escalated()).pdf(format="A4"))) as pdf:
+        pages = [page.extract_text() for page in pdf.pages]
+    assert "Escalated: a person must decide" in pages[0]
+    assert "Send an idempotency key." in "".join(pages)
+    assert "Total" in pages[-1]
+    assert "certification" in pages[-1]

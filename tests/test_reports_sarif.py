@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+import samples
+
+from design_jury.app.reports import render
+from design_jury.consensus.critique import Remark
+
+SCHEMA = json.loads((Path(__file__).parent / "data" / "sarif-schema-2.1.0.json").read_text(encoding="utf-8"))
+VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
+
+
+def scan(*results):
+    log = json.loads(render(results, "sarif"))
+    VALIDATOR.validate(log)
+    (run,) = log["runs"]
+    assert {alert["ruleId"] for alert in run["results"]} <= {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    return run
+
+
+def where(alert):
+    return alert["locations"][0]["physicalLocation"]
+
+
+def notices(run, level):
+    everything = run["invocations"][0]["toolExecutionNotifications"]
+    return " ".join(notice["message"]["text"] for notice in everything if notice["level"] == level)
+
+
+def test_every_outcome_is_valid():
+    assert len(scan(*samples.everything(), *samples.saying("a b\n[c](d)"))["properties"]["verdicts"]) == 14
+    assert scan()["results"] == []
+
+
+@pytest.mark.parametrize("make", [samples.changes_requested, samples.revised, samples.escalated])
+def test_results_point_at_the_file_as_written(make):
+    run = scan(make())
+    assert [(alert["ruleId"], alert["level"], where(alert)["region"]["startLine"]) for alert in run["results"]] == [
+        ("security/session-expiry", "error", 8),
+        ("concurrency/idempotency", "error", 13),
+        ("governance/log-hygiene", "warning", 8),
+        ("performance/bounded-scans", "warning", 18),
+        ("governance/retention", "note", 17),
+    ]
+    assert run["invocations"][0]["executionSuccessful"]
+
+
+def test_lines_that_are_not_the_files_are_only_told():
+    pdf = samples.changes_requested(document={"converted": True, "page_starts": [1, 5]})
+    word = samples.changes_requested(document={"converted": True})
+    for result, told in ((pdf, "page 2"), (word, "converted text"), (samples.drafted(), "revision of round 2")):
+        alerts = scan(result)["results"]
+        assert not any("region" in where(alert) for alert in alerts)
+        assert told in alerts[0]["message"]["text"]
+
+
+@pytest.mark.parametrize("make", [samples.incomplete, samples.never_started])
+def test_an_incomplete_run_is_never_clean(make):
+    result = make()
+    run = scan(samples.passed(), result)
+    assert run["invocations"][0]["executionSuccessful"] is False
+    assert result.errors[0] in notices(run, "error")
+    assert [alert["ruleId"] for alert in run["results"] if alert["level"] == "error"] == ["design-jury/verdict"]
+
+
+def test_a_refusal_without_findings_is_still_a_result():
+    (alert,) = scan(samples.finished(samples.remarks(document={"unread_pages": [2]})))["results"]
+    assert "a person must decide" in alert["message"]["text"]
+    assert scan(samples.finished(samples.remarks()))["results"] == []
+
+
+def test_warnings_and_overrides_are_told():
+    assert samples.WEAK in notices(scan(samples.escalated()), "warning")
+    assert "not by the jury" in notices(scan(samples.decided()), "note")
+
+
+def test_a_waiver_is_a_suppression():
+    (alert,) = [alert for alert in scan(samples.second_review())["results"] if "suppressions" in alert]
+    assert alert["ruleId"] == "concurrency/idempotency"
+    assert "payments-team; expires 2026-09-01" in alert["suppressions"][0]["justification"]
+
+
+def test_fingerprints_are_distinct_and_survive_moved_lines():
+    def fingerprints(**opening):
+        return {
+            one["partialFingerprints"]["designJury/v1"] for one in scan(samples.changes_requested(**opening))["results"]
+        }
+
+    assert len(fingerprints()) == 5
+    assert fingerprints(text="A new first line.\n\n" + samples.DESIGN, run_id="other") == fingerprints()
+    assert not fingerprints(name="other.md") & fingerprints()
+
+
+def test_uris_are_relative_and_encoded(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, uri in {"./a b#1.md": "a%20b%231.md", "x:é.md": "x%3A%C3%A9.md", f"{tmp_path}/d/a.md": "d/a.md"}.items():
+        assert where(scan(samples.changes_requested(name=name))["results"][0])["artifactLocation"] == {"uri": uri}
+
+
+def test_a_reply_makes_no_link_or_placeholder():
+    (alert,) = scan(samples.finished(samples.remarks(Remark(severity="minor", problem="[a](b) {0}"))))["results"]
+    assert alert["message"]["text"].startswith("Problem: [a] (b) {{0}}\n")
