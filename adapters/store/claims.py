@@ -16,7 +16,7 @@ from design_jury.adapters.store.payloads import pack
 from design_jury.adapters.store.run import Run, write_entry
 from design_jury.adapters.store.tables import runs, setups
 from design_jury.adapters.store.views import no_such_run
-from design_jury.consensus.errors import InputError
+from design_jury.consensus.errors import InputError, StoreError
 
 if TYPE_CHECKING:
     from design_jury.consensus.entries import Opening
@@ -58,12 +58,16 @@ def delete(database: Database, run_ids: Sequence[str]) -> int:
     deleted = 0
     for first in range(0, len(run_ids), _DELETIONS_AT_ONCE):
         with database.writing() as connection:
-            database.tidy()
             asked = select(runs.c.id, runs.c.holder).where(runs.c.id.in_(run_ids[first : first + _DELETIONS_AT_ONCE]))
             rows = connection.execute(asked.order_by(runs.c.id).with_for_update()).all()
             locked = database.locked(connection)
             free = [row.id for row in rows if row.holder not in locked]
             deleted += connection.execute(runs.delete().where(runs.c.id.in_(free))).rowcount
+    try:
+        if deleted:
+            database.scrub()
+    except StoreError as error:
+        raise StoreError(f"The runs are deleted, but traces may stay until the next deletion. {error}") from None
     return deleted
 
 
@@ -73,7 +77,6 @@ def _claiming(database: Database) -> Iterator[tuple[Connection, int]]:
     token = secrets.randbits(63)
     try:
         with database.writing() as connection:
-            database.tidy()
             database.lock(token)
             yield connection, token
     except BaseException:

@@ -44,8 +44,8 @@ class Database(ABC):
         """Called inside `writing`."""
 
     @abstractmethod
-    def tidy(self) -> None:
-        """Looks after the locks: clears away dead ones, takes lost ones again. Called inside `writing`."""
+    def relock(self) -> None:
+        """Takes this process's locks again, if the database has dropped them."""
 
     @abstractmethod
     def unlock(self, token: int) -> None:
@@ -54,6 +54,10 @@ class Database(ABC):
     @abstractmethod
     def locked(self, connection: Connection) -> set[int]:
         """The tokens of all live claims."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Removes what deleted runs left behind."""
 
     @abstractmethod
     def _explain(self, error: BaseException) -> JuryError:

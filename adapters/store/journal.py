@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from design_jury.adapters.models.calls import Call
 
 _PHRASE_END = re.compile(r"\\n|[.。,]")
-_SMALLEST_PIECE = 512
-_USUAL_PIECE = 4096
+_SMALLEST_PIECE = 256
+_USUAL_PIECE = 2048
 _DIGEST_SIZE = 16
 _LOOKUPS_AT_ONCE = 500
 

@@ -45,13 +45,18 @@ def _database(place: Path | URL, process: int) -> Database:
 def _parse(text: str) -> Path | URL:
     try:
         url = make_url(text)
+        text.encode()  # These two raise here what the driver would raise unexplained.
+        (url.host or "").encode("idna")
     except (ArgumentError, ValueError):
         raise _bad("cannot be read") from None
     if "\0" in text or "%00" in text:
         raise _bad("holds a NUL character")
     if url.get_backend_name() in _POSTGRES:
-        if "@" in f"{url.host}{url.database}" or (text.count("@") > 1 and url.query):
-            raise _bad("has more than one '@'; write any but the one before the host as %40")
+        # Part of the password would be taken for the host, and so be shown.
+        if text.count("@") > 1 or "password=" in (url.password or ""):
+            raise _bad("has a stray '@'; write any but the one before the host as %40")
+        if url.port is not None and not 0 < url.port < 2**16:
+            raise _bad("has a port outside 1 to 65535")
         return url
     if url.get_backend_name() != "sqlite":
         raise _bad("names neither SQLite nor PostgreSQL")

@@ -50,6 +50,6 @@ class LockFiles:
         try:
             with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=0)) as connection:
                 connection.execute("PRAGMA schema_version")
-        except sqlite3.OperationalError:
+        except sqlite3.Error:
             return path.exists()  # Busy, or another user's and unreadable. Either way it is not ours to take.
         return False

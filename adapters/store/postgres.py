@@ -12,7 +12,7 @@ from design_jury.adapters.store import database
 from design_jury.consensus.errors import InputError, JuryError
 
 # Defaults that the URL can override. They bound the wait for a server that has vanished.
-_CLIENT = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
+_CLIENT = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10", "tcp_user_timeout": "60000"}
 _MIGRATION_LOCK = (0x6A757279, 0)  # The two-key form, which cannot collide with a token.
 _LOCKED = text(
     "SELECT (classid::bigint << 32) | objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1"
@@ -69,7 +69,7 @@ class Postgres(database.Database):
             self._tokens.add(token)
             session.execute(select(func.pg_advisory_lock(token)))
 
-    def tidy(self) -> None:
+    def relock(self) -> None:
         with self._guard:
             if self._tokens:
                 self._live_session()
@@ -82,6 +82,9 @@ class Postgres(database.Database):
 
     def locked(self, connection: Connection) -> set[int]:
         return set(connection.scalars(_LOCKED))
+
+    def scrub(self) -> None:
+        """The server's own vacuum does that."""
 
     def _live_session(self) -> Connection:
         """After a restart of the server, a new one with the same locks. A run taken meanwhile has another token."""

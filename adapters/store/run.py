@@ -97,7 +97,7 @@ class Run:
             if self._released:
                 raise StoreError(f"Run {self.id} was released. Claim it again to write to it.")
             with self._database.writing() as connection:
-                self._database.tidy()
+                self._database.relock()
                 ours = select(tables.runs.c.attempt).filter_by(id=self.id, holder=self._token)
                 attempt = connection.scalar(ours.with_for_update())
                 if attempt is None:

@@ -53,20 +53,28 @@ class Sqlite(database.Database):
         return self._transaction("BEGIN IMMEDIATE")
 
     def migrating(self) -> AbstractContextManager[Connection]:
-        # The file shrinks when runs are deleted. A migration that rebuilds a table must not cascade.
+        # Deleting frees space even on a disk too full to VACUUM. A migration that rebuilds a table must not cascade.
         return self._transaction("PRAGMA auto_vacuum = FULL", "PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE")
 
     def lock(self, token: int) -> None:
+        self._locks.sweep()
         self._locks.lock(token)
 
-    def tidy(self) -> None:
-        self._locks.sweep()
+    def relock(self) -> None:
+        """A file lock lasts as long as its process."""
 
     def unlock(self, token: int) -> None:
         self._locks.unlock(token)
 
     def locked(self, connection: Connection) -> set[int]:
         return self._locks.locked()
+
+    def scrub(self) -> None:
+        with self.writing():
+            self._locks.sweep()
+        # secure_delete misses the copies that stay in a page after its rows were moved.
+        with self._transaction("VACUUM"):
+            pass
 
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self._path.as_uri()}?mode=rw"
