@@ -77,13 +77,13 @@ def _waived(ledger: Ledger, finding: Finding) -> Finding:
 def _outcome(ledger: Ledger, ballots: list[Ballot]) -> tuple[Status | None, Reason | None]:
     if reason := _doubt(ledger, ballots):
         return "escalated_to_human", reason
+    if any(finding.regression for ballot in ballots for finding in ballot.findings):
+        return "escalated_to_human", "regression"
     if _unopposed(ledger, ballots):
         documents = (ledger.opening.brief, ledger.opening.design)
         if any(document and document.unread_pages for document in documents):
             return "escalated_to_human", "unread"
         return "consensus_reached", None
-    if any(finding.regression for ballot in ballots for finding in ballot.findings):
-        return "escalated_to_human", "regression"
     if ledger.round_limit is None:
         return "changes_requested", None
     return ("escalated_to_human", "max_rounds") if ledger.round >= ledger.round_limit else (None, None)

@@ -37,10 +37,9 @@ def _finding(
     place = locate(ledger, seat.name, answer, claim.quote, claim.part_start)
     quoted = place["quoted_from"] is not None
     cited = any(citation.verified for citation in claim.citations)
-    if check is None:
-        scored = severity == "critical"
-    else:
-        scored = answer in ("pass", "fail") or (answer == "missing" and quoted)
+    is_advice = check is None and severity != "critical"
+    is_question = answer == "missing" and not quoted
+    scored = not (is_advice or is_question or answer == "not_applicable")
     return Finding(
         id=f"{seat.name}/{check or 'finding-' + text_sha256(folded(claim.quote or claim.problem))[:6]}",
         seat=seat.name,

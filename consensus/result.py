@@ -91,7 +91,8 @@ def _receipt(ledger: Ledger) -> tuple[Entry, ...]:
     kept = [entry for entry in ledger.entries if not isinstance(entry, Ruling | Note)]
     receipt: list[Entry] = []
     for parallel, entries in groupby(kept, key=lambda entry: isinstance(entry, Review | Abstention)):
-        receipt += sorted(entries, key=lambda entry: getattr(entry, "seat", "")) if parallel else entries
+        group = list(entries)
+        receipt += sorted(group, key=lambda entry: getattr(entry, "seat", "")) if parallel else group
     return tuple(receipt)
 
 

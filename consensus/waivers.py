@@ -1,18 +1,25 @@
 from datetime import date
+from typing import Annotated
+
+from pydantic import ConfigDict, StringConstraints
 
 from design_jury.consensus.record import Record
+
+_Said = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Waiver(Record):
     """A person's acceptance of one finding, for as long as the section that it quotes stays as it is."""
 
-    document: str
-    check: str
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    document: _Said
+    check: _Said
     """A finding's id, such as `security/session-expiry`."""
     section: str | None = None
-    section_sha256: str
-    reason: str
-    owner: str
+    section_sha256: _Said
+    reason: _Said
+    owner: _Said
     expires: date | None = None
 
     def expired(self, today: date) -> bool:

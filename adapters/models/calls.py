@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from design_jury.consensus.document import text_sha256
 from design_jury.consensus.record import Record
 from design_jury.consensus.usage import SeatSpend
@@ -31,7 +33,7 @@ class Request(Record):
 class Reply(Record):
     text: str = ""
     tool_calls: tuple[dict[str, Any], ...] = ()
-    reasoning: dict[str, Any] = {}
+    reasoning: dict[str, Any] = Field(default_factory=dict)
     """Fields that some providers want back, unchanged, with the results of the tool calls."""
     cut_off: bool = False
 
@@ -51,5 +53,7 @@ class Call(Record):
     """With `too_long`, the context window that the provider gave away."""
     spend: SeatSpend | None = None
     """None when the provider refused the request or never answered, and so charged nothing."""
+    estimated: bool = False
+    """The provider reported no usage."""
     retired: bool = False
     """It led to a dead end, so a resume makes it again."""

@@ -1,0 +1,39 @@
+"""tasks.yaml, laid over the product's own, so that a file stays valid when a later release adds prompts."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from design_jury.adapters.config.personas import Amount, Text
+from design_jury.adapters.config.prompts import PLACEHOLDER
+from design_jury.adapters.config.yaml_file import YamlFile, suggestion
+from design_jury.consensus.record import Record
+
+PRODUCT_TASKS = Path(__file__).parents[2] / "tasks.yaml"
+Threshold = Annotated[Amount, Field(le=100)]
+RoundLimit = Annotated[int, Field(ge=1, le=20)]
+
+
+class Tasks(Record):
+    threshold: Threshold = 88
+    max_rounds: RoundLimit = 3
+    prompts: dict[str, Text] = Field(default_factory=dict)
+
+
+def load_tasks(path: Path) -> Tasks:
+    file = YamlFile(path)
+    tasks = file.validate(Tasks, file.data)
+    if path == PRODUCT_TASKS:
+        return tasks
+    product = load_tasks(PRODUCT_TASKS).prompts
+    for name, template in tasks.prompts.items():
+        if name not in product:
+            raise file.error(["prompts", name], f"unknown prompt. {suggestion(name, product)}")
+        needed, used = set(PLACEHOLDER.findall(product[name])), set(PLACEHOLDER.findall(template))
+        if unknown := sorted(used - needed):
+            advice = suggestion(unknown[0], needed)
+            raise file.error(["prompts", name], f"unknown placeholder {{{unknown[0]}}}. {advice}")
+        if unused := sorted(needed - used):
+            raise file.error(["prompts", name], f"the placeholder {{{unused[0]}}} is missing. Put it back.")
+    return tasks.model_copy(update={"prompts": product | tasks.prompts})

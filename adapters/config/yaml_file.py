@@ -1,0 +1,96 @@
+"""A YAML file whose mistakes are reported with the file, the line and the likely fix."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from design_jury.adapters.documents import read_text
+from design_jury.consensus.errors import InputError
+
+MAX_CHARACTERS = 500_000
+Place = Sequence[str | int]
+M = TypeVar("M", bound=BaseModel)
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    names = {name.lower(): name for name in sorted(known)}
+    if close := get_close_matches(str(word).lower(), names, n=1):
+        return f"Did you mean `{names[close[0]]}`?"
+    return f"Use one of: {', '.join(names.values())}." if names else "Remove it."
+
+
+class YamlFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = read_text(path)
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        try:
+            data = YAML().load(text)
+        except MarkedYAMLError as error:
+            raise InputError(f"{path}:{error.problem_mark.line + 1}: {_syntax_advice(error)}") from None
+        except (YAMLError, ValueError, TypeError) as error:
+            raise InputError(f"{path} is not valid YAML: {error}") from None
+        except RecursionError:
+            raise InputError(f"{path} is nested too deeply to be a configuration file.") from None
+        self.data: dict[Any, Any] = {} if data is None else data
+        if not isinstance(self.data, dict):
+            raise InputError(f"{path}:1: expected `name: value` entries at the top level.")
+
+    def error(self, place: Place, problem: str) -> InputError:
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")
+        return InputError(f"{self.path}:{self._line(place)}: {where + ': ' if where else ''}{problem}")
+
+    def validate(self, model: type[M], data: object, place: Place = ()) -> M:
+        try:
+            return model.model_validate(data, extra="forbid")
+        except ValidationError as invalid:
+            # A misspelt key also makes the right one missing, and the spelling is the thing to fix.
+            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        problem = first["msg"].removeprefix("Value error, ").replace("Input should", "should") + "."
+        if first["type"] == "extra_forbidden":
+            problem = f"unknown key. {suggestion(first['loc'][-1], _keys_at(model, first['loc'][:-1]))}"
+        elif first["type"] == "missing":
+            problem = "this key is required. Add it."
+        elif first["type"] == "model_type":
+            problem = "should hold indented `key: value` entries."
+        elif first["type"] == "tuple_type":
+            problem = "should be a list, with `- ` before each item."
+        elif first["type"] == "string_type" and isinstance(first["input"], dict):
+            problem = "should be text. Put it in quotes if it holds a colon or starts with a brace."
+        raise self.error([*place, *first["loc"]], problem)
+
+    def _line(self, place: Place) -> int:
+        node: Any = self.data
+        line = 0
+        for step in place:
+            try:
+                line = (node.lc.item(step) if isinstance(step, int) else node.lc.key(step))[0]
+                node = node[step]
+            except (AttributeError, KeyError, IndexError, TypeError):
+                break
+        return line + 1
+
+
+def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
+    root = schema = model.model_json_schema()
+    for step in place:
+        schema = schema["items"] if isinstance(step, int) else schema["properties"][step]
+        schema = schema.get("anyOf", [schema])[0]
+        if "$ref" in schema:
+            schema = root["$defs"][schema["$ref"].rpartition("/")[2]]
+    return list(schema["properties"])
+
+
+def _syntax_advice(error: MarkedYAMLError) -> str:
+    if isinstance(error, DuplicateKeyError):
+        return f"{str(error.problem).partition(' with value')[0].removeprefix('found ')}. Remove or rename one."
+    if "\\t" in str(error.problem):
+        return "YAML does not allow a tab here. Indent with spaces."
+    return f"{error.problem}. Check the indentation, and put text that holds a colon in quotes."

@@ -1,0 +1,91 @@
+"""Approved sources. They are read once, before the run; a reviewer's tools never touch the file system."""
+
+import sqlite3
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from design_jury.adapters.documents import find_documents, read_document
+from design_jury.consensus.critique import Citation
+from design_jury.consensus.document import Document
+from design_jury.consensus.errors import InputError
+from design_jury.consensus.parts import split
+from design_jury.consensus.quotes import IndexedText, words
+
+MAX_SOURCES = 2000
+MAX_CHARACTERS = 20_000_000
+_PASSAGE_CHARACTERS = 1000
+_READ_CHARACTERS = 6000
+_HITS = 5
+
+
+def read_evidence(folder: Path) -> tuple[Document, ...]:
+    """Each source is named by its path inside the folder, which is its id."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Evidence is a folder of sources.")
+    root = folder.resolve()
+    paths = [path for path in find_documents([folder]) if _inside(root, path.resolve())]
+    if not paths or len(paths) > MAX_SOURCES:
+        raise InputError(f"{folder} holds {len(paths):,} sources. It must hold between 1 and {MAX_SOURCES:,}.")
+    sources: list[Document] = []
+    characters = 0
+    for path in paths:
+        sources.append(read_document(path).model_copy(update={"name": path.relative_to(folder).as_posix()}))
+        characters += len(sources[-1].text)
+        if characters > MAX_CHARACTERS:
+            raise InputError(f"{folder} holds more than the limit of {MAX_CHARACTERS:,} characters of evidence.")
+    return tuple(sources)
+
+
+def _inside(root: Path, target: Path) -> bool:
+    """A link may lead neither out of the folder nor to a dotfile."""
+    return target.is_relative_to(root) and not any(part.startswith(".") for part in target.relative_to(root).parts)
+
+
+class Evidence:
+    def __init__(self, sources: Sequence[Document]) -> None:
+        self.sources = {source.name: IndexedText(source.text, source.markup) for source in sources}
+        self._lock = threading.Lock()
+        self._index: sqlite3.Connection | None = None
+
+    def search(self, query: str) -> list[dict[str, Any]]:
+        terms = [f'"{word}"' for word, _, _ in words(query[:500]) if word.isalnum()]
+        if not terms:
+            return []
+        with self._lock:
+            self._index = self._index or self._build_index()
+            sql = "SELECT source, start, stop FROM passages WHERE passages MATCH ? ORDER BY rank, rowid LIMIT ?"
+            hits = self._index.execute(sql, (" OR ".join(terms), _HITS)).fetchall()
+        return [
+            {"source": name, "line": self.sources[name].line(start), "text": self.sources[name].text[start:stop]}
+            for name, start, stop in hits
+        ]
+
+    def read(self, source: str, line: int) -> dict[str, Any]:
+        if source not in self.sources:
+            return {"error": "There is no such source. Use an id that a search returned."}
+        rest = self.sources[source].text.split("\n", max(line, 1) - 1)
+        text = rest[-1] if len(rest) >= line else ""
+        if len(text) <= _READ_CHARACTERS:
+            return {"source": source, "line": line, "text": text, "next_line": None}
+        shown = text[:_READ_CHARACTERS].rpartition("\n")[0] or text[:_READ_CHARACTERS]
+        return {"source": source, "line": line, "text": shown, "next_line": max(line, 1) + shown.count("\n") + 1}
+
+    def cite(self, source: str, quote: str) -> Citation:
+        text = self.sources.get(source)
+        if text and (passage := text.find(quote)):
+            return Citation(source=source, quote=passage.text, line=text.line(passage.start), verified=True)
+        return Citation(source=source, quote=quote)
+
+    def _build_index(self) -> sqlite3.Connection:
+        index = sqlite3.connect(":memory:", check_same_thread=False)
+        index.execute(
+            "CREATE VIRTUAL TABLE passages USING"
+            " fts5(words, source UNINDEXED, start UNINDEXED, stop UNINDEXED, tokenize=porter)"
+        )
+        for name, source in self.sources.items():
+            for start, stop in split(source.text, source.markup, _PASSAGE_CHARACTERS):
+                spaced = " ".join(word for word, _, _ in words(f"{name} {source.text[start:stop]}"))
+                index.execute("INSERT INTO passages VALUES (?, ?, ?, ?)", (spaced, name, start, stop))
+        return index
