@@ -1,0 +1,71 @@
+"""What `design-jury check` finds out."""
+
+import threading
+
+import click
+
+from design_jury.adapters import embedded
+from design_jury.adapters.config.settings import Options, Settings, load_settings
+from design_jury.adapters.config.waivers_file import load_waivers
+from design_jury.adapters.models.budget import Budget
+from design_jury.adapters.models.calls import Request
+from design_jury.adapters.models.doorway import Doorway
+from design_jury.adapters.models.journal import Journal
+from design_jury.adapters.models.naming import is_embedded
+from design_jury.app.progress import live_progress
+from design_jury.app.reports import printable
+from design_jury.consensus.errors import ModelError
+from design_jury.consensus.summary import count
+from design_jury.crew.cautions import weak_model_warning
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def check_up(options: Options, offline: bool) -> bool:
+    settings = load_settings(options, embedded_by_default=True)
+    for name, persona in settings.personas.items():
+        for choice in persona.tools:
+            from design_jury.tools.evidence import named_tool
+
+            named_tool(name, choice)
+    if options.waivers:
+        _say(f"{options.waivers} is valid: {count(len(load_waivers(options.waivers)), 'waiver')}.")
+    rules = settings.rules
+    _say(f"{options.tasks.resolve()} is valid: threshold {rules.threshold:g}, {count(rules.max_rounds, 'round')}.")
+    _say(f"{options.agents.resolve()} is valid:")
+    for seat in rules.seats:
+        gate = "hard gate" if seat.hard_gate else "soft"
+        model = " or ".join(settings.personas[seat.name].models)
+        _say(f"  {seat.name}: weight {seat.weight:g}, {gate}, {count(len(seat.rubric), 'check')}, {model}")
+    for note in _notes(settings):
+        _say(f"Note: {note}")
+    return offline or all([_reach(settings, model) for model in settings.models])  # noqa: C419 - report every one
+
+
+def _notes(settings: Settings) -> list[str]:
+    notes = list(settings.notes)
+    models = {settings.personas[seat.name].models[0] for seat in settings.rules.seats}
+    if len(models) == 1 and len(settings.rules.seats) > 1:
+        notes.append(
+            "All seats share one model, so their errors will be correlated: what one misses, the others tend to miss."
+            " Put seats on different model families with `llm`."
+        )
+    return notes + weak_model_warning(models)
+
+
+def _reach(settings: Settings, model: str) -> bool:
+    seats = ", ".join(name for name, persona in settings.personas.items() if model in persona.models)
+    if is_embedded(model) and not embedded.is_prepared(model):
+        _say(f"{model} was not tried: the first run will download it.")
+        return True
+    request = Request(seat="check", model=model, messages=({"role": "user", "content": "Say OK."},), max_tokens=16)
+    try:
+        with live_progress() as progress:
+            Doorway(settings, Journal(), Budget(settings.limits), progress, _say, threading.Event()).ask(request)
+    except ModelError as error:
+        _say(f"Failed, for {seats}: {error}")
+        return False
+    _say(f"{model} answers, for {seats}.")
+    return True

@@ -1,0 +1,66 @@
+"""Put cases before the jury from the command line, and deliver the results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from design_jury.adapters.config.settings import load_settings
+from design_jury.adapters.config.waivers_file import load_waivers
+from design_jury.adapters.models.budget import Budget, require_prices
+from design_jury.app.commands.options import chosen
+from design_jury.app.estimates import print_estimates
+from design_jury.app.outputs import Outputs, print_results
+from design_jury.app.progress import live_progress
+from design_jury.consensus.result import Result
+from design_jury.crew.cases import Case
+
+if TYPE_CHECKING:
+    from design_jury.crew.session import Caller
+
+# With several designs an outage outranks everything, since the other statuses would pass for a verdict on all.
+_WORST_FIRST = (1, 4, 3, 0)
+
+
+def hear(cases: Sequence[Case], flags: dict[str, Any], as_list: bool = False) -> int:
+    format_, out, dry_run = flags.pop("format_"), flags.pop("out"), flags.pop("dry_run")
+    options = chosen(flags)
+    settings = load_settings(options, embedded_by_default=True)
+    waivers = load_waivers(options.waivers) if options.waivers else ()
+    if dry_run:
+        print_estimates(settings, cases, format_, as_list)
+        return 0
+    require_prices(settings, settings.limits)
+    documents = [document for case in cases for document in (case.brief, case.design) if document]
+    outputs = Outputs(out, [Path(document.name) for document in documents], several=as_list)
+    budget = Budget(settings.limits)
+
+    def start(caller: "Caller") -> list[Result]:
+        from design_jury.crew import runs
+
+        return [runs.start(settings, replace(case, waivers=waivers), caller, budget) for case in cases]
+
+    return deliver(watched(start), outputs, format_, as_list)
+
+
+def watched(work: Callable[["Caller"], list[Result]]) -> list[Result]:
+    with live_progress() as progress:
+        from design_jury.crew.session import Caller
+
+        try:
+            return work(Caller(progress))
+        except KeyboardInterrupt:
+            hint = f" Go on with: design-jury resume {progress.run_id}" if progress.run_id else ""
+            progress.notice(f"Interrupted.{hint}")
+            raise
+
+
+def deliver(results: Sequence[Result], outputs: Outputs, format_: str, as_list: bool = False) -> int:
+    try:
+        written = outputs.write(results)
+    finally:
+        print_results(results, format_, as_list)
+    click.echo(written, err=True)
+    return min((result.exit_status for result in results), key=_WORST_FIRST.index)

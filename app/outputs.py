@@ -1,0 +1,86 @@
+"""Where results go: one format to standard output, and each run's files to a folder."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from design_jury.adapters.documents import read_text, restore_inline_data
+from design_jury.app.reports import diff, printable, render, show
+from design_jury.consensus.errors import InputError, JuryError
+from design_jury.consensus.result import Result
+
+DEFAULT_FOLDER = Path("design-jury-out")
+_SUFFIXES = {"markdown": ".md", "rst": ".rst", "asciidoc": ".adoc", "text": ".txt"}
+_REPORTS = {"report.md": "markdown", "report.html": "html", "result.json": "json"}
+_DIFF = "design.diff"
+_NAMES = {*_REPORTS, _DIFF, *(f"final-design{suffix}" for suffix in _SUFFIXES.values())}
+
+
+def print_results(results: Sequence[Result], format_: str, as_list: bool = False) -> None:
+    if format_ == "text":
+        from rich.console import Console
+
+        show(results, Console())
+    else:
+        click.echo(render(results, format_, as_list=as_list), nl=False)
+
+
+class Outputs:
+    """Refuses, before the run, a folder that cannot be written or where an input would be overwritten."""
+
+    def __init__(self, folder: Path | None, inputs: Sequence[Path], several: bool = False) -> None:
+        self._root = folder or DEFAULT_FOLDER
+        self._named = folder is not None
+        self._several = several
+        targets = [self._root / name for name in _NAMES] if self._named and not several else []
+        for target in (target for target in targets if target.exists()):
+            if clash := next((path for path in inputs if path.exists() and path.samefile(target)), None):
+                raise InputError(f"--out {self._root} would overwrite the input {clash}. Choose another folder.")
+        try:
+            self._root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{self._root} cannot be made: {error.strerror}. Choose a folder with --out.") from error
+        if not os.access(self._root, os.W_OK):
+            raise InputError(f"{self._root} cannot be written. Choose a folder with --out.")
+
+    def write(self, results: Sequence[Result]) -> str:
+        """Returns a line that says where."""
+        folder = self._root
+        for result in results:
+            folder = self._folder(result)
+            files = {name: render([result], format_).encode() for name, format_ in _REPORTS.items()}
+            files |= _design_files(result)
+            try:
+                folder.mkdir(exist_ok=True)
+                for name, content in files.items():
+                    # Unlinked first, so that a link in the folder cannot redirect the write.
+                    (folder / name).unlink(missing_ok=True)
+                    (folder / name).write_bytes(content)
+            except OSError as error:
+                advice = f"The run is stored: see `design-jury show {result.run_id}`."
+                raise JuryError(f"{folder} cannot be written: {error.strerror}. {advice}") from error
+        return printable(f"Reports, final design and diff: {self._root if self._several else folder}")
+
+    def _folder(self, result: Result) -> Path:
+        if self._several:
+            stem = re.sub(r"[^\w.-]+", "-", Path(result.document).stem)[:40].strip(".")
+            return self._root / f"{stem}-{result.run_id}"
+        return self._root if self._named else self._root / result.run_id
+
+
+def _design_files(result: Result) -> dict[str, bytes]:
+    """The final design is saved as the original was, so that what no edit touched keeps its bytes."""
+    design, text = result.opening.design, result.final_output
+    content = text.encode()
+    if design and not design.converted:
+        with suppress(InputError):
+            text = restore_inline_data(text, read_text(Path(design.name))) if ";base64," in text else text
+        text = text.replace("\n", design.newline)
+        content = text.encode()
+        with suppress(UnicodeEncodeError):
+            content = text.encode(design.encoding)
+    return {f"final-design{_SUFFIXES[design.markup if design else 'markdown']}": content, _DIFF: diff(result).encode()}

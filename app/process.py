@@ -1,0 +1,37 @@
+"""Settings of a process that is ours. None of this happens inside a host."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+_DEFAULTS = {
+    "CREWAI_DISABLE_TELEMETRY": "true",
+    "CREWAI_DISABLE_VERSION_CHECK": "true",
+    "CREWAI_TRACING_ENABLED": "false",
+    # CrewAI's switch for plain output. Its own screen would hide the download notice and the seats' progress.
+    "CREWAI_DMN": "true",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    # Spinning threads make the embedded model ten times slower as soon as anything else wants a core.
+    "OMP_WAIT_POLICY": "passive",
+    # Ours is read already; CrewAI would go on to load whichever .env lies above its own installation.
+    "PYTHON_DOTENV_DISABLED": "1",
+}
+
+
+def set_defaults() -> None:
+    for name, value in _DEFAULTS.items():
+        os.environ.setdefault(name, value)
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    path = Path(".env")
+    if path.is_file() and os.environ.get("PYTHON_DOTENV_DISABLED", "").lower() not in ("1", "true", "yes"):
+        from design_jury.adapters.config.env_file import read_env
+
+        for name, value in read_env(path).items():
+            os.environ.setdefault(name, value)
+    set_defaults()

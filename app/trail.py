@@ -1,0 +1,66 @@
+"""A stored run, read back."""
+
+import json
+
+from design_jury.adapters.models.calls import Call
+from design_jury.adapters.store import Store
+from design_jury.app.reports.escapes import inert_json, one_line
+from design_jury.consensus import entries
+from design_jury.consensus.errors import InputError
+from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.result import Result, conclude
+from design_jury.consensus.usage import add_up
+
+
+def result_so_far(store: Store, run_id: str) -> Result:
+    """A run that was killed, or is still going, has a ledger but no stored result."""
+    stored = store.load(run_id)
+    if stored.result:
+        return stored.result
+    usage = add_up(call.spend for call in store.calls(run_id) if call.spend)
+    return conclude(Ledger(stored.opening, stored.entries), usage)
+
+
+def audit_trail(store: Store, run_id: str, format_: str) -> str:
+    trail, calls = store.trail(run_id), store.calls(run_id)
+    if format_ == "json":
+        ledger = [{"attempt": t.attempt, "at": t.at.isoformat()} | t.entry.model_dump(mode="json") for t in trail]
+        journal = [call.model_dump(mode="json") for call in calls]
+        settings = json.loads(store.load(run_id).settings)
+        return inert_json({"run_id": run_id, "settings": settings, "ledger": ledger, "calls": journal})
+    if format_ != "text":
+        raise InputError("--trail prints text or json.")
+    events = [(t.at, f"attempt {t.attempt}: {_describe(t.entry)}") for t in trail]
+    events += [(call.at, _describe_call(call)) for call in calls]
+    events.sort(key=lambda event: event[0])
+    return "".join(f"{at.astimezone():%Y-%m-%d %H:%M:%S}  {one_line(text, 500)}\n" for at, text in events)
+
+
+def _describe_call(call: Call) -> str:
+    tokens = f", {call.spend.prompt_tokens:,} + {call.spend.completion_tokens:,} tokens" if call.spend else ""
+    tools = " ".join(one["function"]["name"] for one in call.reply.tool_calls) if call.reply else ""
+    detail = f": {call.error or tools}" if call.error or tools else ""
+    return (
+        f"  call by {call.request.seat} to {call.request.model}, {call.seconds:.1f} s{tokens}, {call.outcome}{detail}"
+    )
+
+
+def _describe(entry: entries.Entry) -> str:
+    match entry:
+        case entries.Opening():
+            return f"opened on {entry.document.name}"
+        case entries.Version():
+            return f"the architect wrote version {entry.round}. {entry.guidance}"
+        case entries.Review():
+            reused = f", reused from run {entry.reused_from}" if entry.reused_from else ""
+            return f"{entry.seat} reviewed version {entry.round}{reused}"
+        case entries.Abstention() | entries.Halt():
+            return f"{entry.seat} failed: {entry.message}"
+        case entries.Ruling():
+            return f"the arbiter ruled {entry.status or 'revise'}. {entry.evaluation.synthesis_summary}"
+        case entries.Escalation():
+            return f"escalated ({entry.reason}). {entry.detail}"
+        case entries.Decision():
+            return f"{entry.by} decided to {entry.action}: {entry.note}"
+        case entries.Note():
+            return f"note: {entry.text}"

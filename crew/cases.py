@@ -1,0 +1,56 @@
+"""What is put before the jury."""
+
+import re
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from design_jury.adapters.config.settings import Settings
+from design_jury.adapters.config.waivers_file import repository_name
+from design_jury.adapters.documents import SUFFIXES
+from design_jury.consensus.document import Document, text_sha256
+from design_jury.consensus.entries import Opening, Source
+from design_jury.consensus.quotes import UNSPACED
+from design_jury.consensus.waivers import Waiver
+
+
+@dataclass(frozen=True)
+class Case:
+    brief: Document | None = None
+    design: Document | None = None
+    revise: bool = True
+    path: Path | None = None
+    """The design's file, by which waivers and the last review are found."""
+    waivers: tuple[Waiver, ...] = ()
+
+    @property
+    def subject(self) -> str | None:
+        return self.path.resolve().as_posix() if self.path else None
+
+    def opening(self, settings: Settings) -> Opening:
+        name = repository_name(self.path) if self.path else None
+        return Opening(
+            run_id=uuid.uuid4().hex[:12],
+            started_at=datetime.now(UTC),
+            rules=settings.rules,
+            brief=self.brief,
+            design=self.design,
+            revise=self.revise,
+            waivers=tuple(w for w in self.waivers if Path(w.document.replace("\\", "/")).as_posix() == name),
+            evidence=tuple(Source(id=source.name, sha256=text_sha256(source.text)) for source in settings.evidence),
+        )
+
+
+def looks_like_a_path(argument: str) -> bool:
+    """A mistyped path must be an error, never a brief."""
+    text = argument.strip()
+    if not text or "\n" in text or len(text) > 1000:
+        return False
+    pieces = text.split()
+    is_prose = len(pieces) >= 3 or len(re.findall(f"[{UNSPACED}]", text)) >= 8
+    starts_in_a_folder = text.startswith(("/", "~")) or (
+        "/" in pieces[0] and Path(text.partition("/")[0][:60]).is_dir()
+    )
+    has_suffix = text.lower().endswith(tuple(SUFFIXES)) and len(pieces) < 8
+    return not is_prose or starts_in_a_folder or has_suffix or "\\" in pieces[0]

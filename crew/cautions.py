@@ -1,0 +1,33 @@
+"""What every report of a run must say about how far it can be trusted."""
+
+from collections.abc import Iterable
+
+from design_jury.adapters.config.settings import Settings
+from design_jury.adapters.models.naming import HOW_TO_CHOOSE, is_embedded
+from design_jury.consensus.entries import Review
+from design_jury.consensus.ledger import Ledger
+
+
+def cautions(settings: Settings, ledger: Ledger) -> list[str]:
+    notes = list(settings.notes)
+    used = [settings.personas[seat.name].models[0] for seat in ledger.seats] + [r.model for r in ledger.all(Review)]
+    notes += weak_model_warning(used)
+    for document in filter(None, (ledger.opening.brief, ledger.opening.design)):
+        unread = {
+            "Images": document.unread_images,
+            "Included files": document.unread_includes,
+            "Pages": document.unread_pages,
+        }
+        notes += [
+            f"{kind} of {document.name} that were not read: {len(items)}." for kind, items in unread.items() if items
+        ]
+    return notes
+
+
+def weak_model_warning(models: Iterable[str]) -> list[str]:
+    weak = ", ".join(sorted({model for model in models if is_embedded(model)}))
+    warning = (
+        f"The embedded model ({weak}) is a weak reviewer: it misses real flaws and raises false alarms, so do not"
+        f" rely on its verdict. For a stronger one, {HOW_TO_CHOOSE}."
+    )
+    return [warning] if weak else []

@@ -1,0 +1,118 @@
+"""Design Jury from Python."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from crewai import Crew
+
+from design_jury.adapters.config.agents_file import load_agents
+from design_jury.adapters.config.settings import Options, checked, load_settings
+from design_jury.adapters.config.tasks_file import load_tasks
+from design_jury.adapters.config.waivers_file import load_waivers
+from design_jury.adapters.documents import read_document, text_document
+from design_jury.consensus.document import Document
+from design_jury.consensus.entries import Action
+from design_jury.consensus.errors import InputError
+from design_jury.consensus.result import Result
+from design_jury.crew import runs
+from design_jury.crew.cases import Case, looks_like_a_path
+from design_jury.crew.decisions import record_decision
+from design_jury.crew.kickoff import ReusableCrew, awaited
+from design_jury.crew.session import Caller
+
+Source = str | os.PathLike[str]
+
+
+class DesignJury:
+    """A configured jury. It holds no state of any run, so it can be used again, and by several threads at once.
+
+    A brief or a design is text when it is a `str`, and a file when it is a `Path`.
+    """
+
+    def __init__(
+        self,
+        agents: Source | None = None,
+        tasks: Source | None = None,
+        *,
+        model: str | None = None,
+        threshold: float | None = None,
+        max_rounds: int | None = None,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        timeout: float | None = None,
+        max_concurrency: int | None = None,
+        evidence: Source | None = None,
+        waivers: Source | None = None,
+        fresh: bool = False,
+    ) -> None:
+        self._options = checked(
+            Options,
+            agents=agents,
+            tasks=tasks,
+            model=model,
+            threshold=threshold,
+            max_rounds=max_rounds,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+            timeout=timeout,
+            max_concurrency=max_concurrency,
+            evidence=evidence,
+            waivers=waivers,
+            fresh=fresh,
+        )
+        load_agents(self._options.agents)
+        load_tasks(self._options.tasks)
+
+    def crew(self) -> Crew:
+        """Kick it off with a `brief`, a `design` or both. It revises, unless the inputs say `"revise": False`."""
+        return ReusableCrew.around(load_settings(self._options), self._start)
+
+    def run(self, brief: Source) -> Result:
+        """Draft a design from a brief, then review and revise it."""
+        return self._start(Caller(), brief=brief)
+
+    def review(self, design: Source, *, brief: Source | None = None, revise: bool = False) -> Result:
+        """Judge a design as written, or with `revise` loop until consensus or escalation."""
+        return self._start(Caller(), brief=brief, design=design, revise=revise)
+
+    def resume(self, run_id: str) -> Result:
+        """Go on with an incomplete run, as it was configured. Only this jury's budget and time limits apply."""
+        return runs.resume(run_id, self._options.limits, Caller())
+
+    def decide(self, run_id: str, action: Action, *, by: str, note: str, more_rounds: int | None = None) -> Result:
+        """Record a person's decision. `revise` hands their note to the architect and goes on with the run."""
+        result = record_decision(run_id, action, by, note, more_rounds)
+        return self.resume(result.run_id) if action == "revise" else result
+
+    async def arun(self, brief: Source) -> Result:
+        return await awaited(partial(self._start, brief=brief))
+
+    async def areview(self, design: Source, *, brief: Source | None = None, revise: bool = False) -> Result:
+        return await awaited(partial(self._start, brief=brief, design=design, revise=revise))
+
+    def _start(
+        self, caller: Caller, *, brief: Source | None = None, design: Source | None = None, revise: bool = True
+    ) -> Result:
+        if brief is None and design is None:
+            raise InputError("Give the jury a `brief` or a `design`.")
+        case = Case(
+            brief=_document(brief, "brief"),
+            design=_document(design, "design"),
+            revise=revise,
+            path=Path(design) if isinstance(design, os.PathLike) else None,
+            waivers=load_waivers(self._options.waivers) if self._options.waivers else (),
+        )
+        return runs.start(load_settings(self._options), case, caller)
+
+
+def _document(source: object, name: str) -> Document | None:
+    if isinstance(source, os.PathLike):
+        return read_document(Path(source))
+    if not isinstance(source, str):
+        if source is None:
+            return None
+        raise InputError(f"The {name} must be text or a Path, not {type(source).__name__}.")
+    if looks_like_a_path(source):
+        raise InputError(f"The {name} {source!r} looks like a path. Pass the text itself, or a pathlib.Path.")
+    return text_document(source, name)

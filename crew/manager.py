@@ -1,0 +1,97 @@
+"""The manager leads. If it lapses it is sent back once; then code finishes the protocol, and the record says so."""
+
+import json
+from typing import Any
+
+from design_jury.adapters.models.calls import Message, Reply
+from design_jury.consensus.arbiter import arbitrate
+from design_jury.consensus.entries import Halt, Note
+from design_jury.consensus.errors import BudgetSpent, ModelError
+from design_jury.consensus.ledger import Step
+from design_jury.consensus.rules import MANAGER
+from design_jury.crew.agents import Finished
+from design_jury.crew.material import introduce
+from design_jury.crew.panel import Panel
+from design_jury.crew.questions import MANAGER_ROOM, conversation
+from design_jury.crew.session import Session
+from design_jury.crew.speaker import Speaker
+from design_jury.crew.windows import Window
+from design_jury.tools.panel import state
+
+_MOST_IDLE_TURNS = 2
+_MOST_CALLS_A_TURN = 8
+
+
+class Manager:
+    def __init__(self, panel: Panel, session: Session) -> None:
+        self._panel = panel
+        self._session = session
+        self._speaker = Speaker(MANAGER, session)
+        self._sent_back = False
+        self._failure: ModelError | None = None
+        self._progress_seen = -1
+        self._idle_turns = 0
+
+    def opening(self) -> list[Message]:
+        prompts = self._session.prompts
+        self._progress_seen = -1
+        task = prompts("deliberate", state=json.dumps(state(self._panel.ledger), ensure_ascii=False))
+        reminder = f"{prompts('manager_lapse')}\n" if self._sent_back else ""
+        return conversation(introduce(self._speaker.persona, prompts), reminder + task)
+
+    def respond(self, messages: list[Message], tools: list[dict[str, Any]]) -> Finished | list[dict[str, Any]]:
+        """With a verdict on the ledger, the task ends without a further call."""
+        calls: list[dict[str, Any]] = []
+        if not self._panel.finished and not self._is_going_nowhere():
+            self._panel.attempt(lambda: calls.extend(self._ask(messages, tools)))
+        return calls or Finished()
+
+    def guardrail(self, output: object) -> tuple[bool, Any]:
+        """Whatever the manager answered, the task's result is the ledger's."""
+        if not (self._panel.finished or self._sent_back or self._failure):
+            self._sent_back = True
+            self._panel.attempt(lambda: self._session.note("The manager left the protocol and was sent back once."))
+            return False, self._session.prompts("manager_lapse")
+        self.hand_over()
+        return True, json.dumps(state(self._panel.ledger))
+
+    def hand_over(self) -> None:
+        if not self._panel.finished:
+            self._panel.attempt(self._finish_in_code)
+
+    def _finish_in_code(self) -> None:
+        ledger = self._panel.ledger
+        cause = f"The manager failed: {self._failure}" if self._failure else "The manager lapsed."
+        self._session.note(f"{cause} Code finished the protocol, by the same rules.")
+        round_then = ledger.round
+        self._panel.finish_in_code()
+        # A resume may have the manager back, unless a revision that was made without it would be lost.
+        if self._failure and ledger.round == round_then:
+            self._session.doorway.journal.retire(self._failure.calls)
+
+    def _is_going_nowhere(self) -> bool:
+        progress = sum(not isinstance(entry, Note) for entry in self._panel.ledger.entries)
+        self._idle_turns = self._idle_turns + 1 if progress == self._progress_seen else 0
+        self._progress_seen = progress
+        return self._idle_turns >= _MOST_IDLE_TURNS
+
+    def _ask(self, messages: list[Message], tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        def ask(model: str) -> Reply:
+            room = Window.of(self._speaker.persona, model, MANAGER_ROOM).room
+            return self._session.doorway.ask(self._speaker.request(model, messages, room, tools=tools))[1]
+
+        self._session.progress.working(MANAGER, "deciding the next step")
+        try:
+            return self._speaker.tool_calls(self._speaker.with_fallback(ask), _MOST_CALLS_A_TURN)
+        except ModelError as error:
+            self._failure = error
+        except BudgetSpent as error:
+            ledger = self._panel.ledger
+            # The arbiter costs nothing, so reviews that were paid for still get their verdict.
+            if ledger.next_step is Step.ARBITRATE:
+                self._panel.record(arbitrate(ledger))
+            if ledger.next_step is not Step.DONE:
+                self._panel.record(Halt(round=ledger.round, seat=MANAGER, reason="budget", message=str(error)))
+        finally:
+            self._session.progress.working(MANAGER, "")
+        return []

@@ -1,0 +1,91 @@
+"""The workers of one run, and the steps that the manager's tools, or code in its place, have them take."""
+
+import contextvars
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from design_jury.consensus.arbiter import arbitrate
+from design_jury.consensus.edits import says_the_same
+from design_jury.consensus.entries import Abstention, Entry, Escalation, Halt, Version
+from design_jury.consensus.errors import BudgetSpent, ModelError
+from design_jury.consensus.ledger import Step
+from design_jury.consensus.rules import ARCHITECT
+from design_jury.crew.agents import JuryAgent
+from design_jury.crew.architect import Architect
+from design_jury.crew.reviewer import Reviewer
+from design_jury.crew.session import Session
+
+T = TypeVar("T")
+
+
+class Panel:
+    def __init__(self, agents: Mapping[str, JuryAgent], session: Session) -> None:
+        self.ledger = session.ledger
+        self.error: Exception | None = None
+        self._session = session
+        self._architect = Architect(agents[ARCHITECT], session)
+        self._reviewers = {
+            seat.name: Reviewer(seat, agents[seat.name], session) for seat in session.settings.rules.seats
+        }
+
+    @property
+    def finished(self) -> bool:
+        return self.error is not None or self.ledger.next_step is Step.DONE
+
+    def record(self, entry: Entry) -> None:
+        self._session.record(entry)
+
+    def attempt(self, step: Callable[[], None]) -> None:
+        try:
+            if self.error is None:
+                step()
+        except Exception as error:
+            self.error = error
+
+    def review(self) -> None:
+        if self.ledger.next_step is Step.DRAFT and (draft := self._try(ARCHITECT, self._architect.draft, Halt)):
+            self.record(Version(round=1, text=draft))
+        if self.ledger.next_step is not Step.REVIEW:
+            return
+        seats = self.ledger.unheard
+        with ThreadPoolExecutor(len(seats)) as pool:
+            reviews = [pool.submit(contextvars.copy_context().run, self._hear, seat.name) for seat in seats]
+        for review in reviews:
+            review.result()
+        # An abstention settles the round, so asking the manager would be a call for nothing.
+        if self.ledger.all(Abstention):
+            self.record(arbitrate(self.ledger))
+
+    def revise(self, guidance: str) -> None:
+        revised = self._try(ARCHITECT, lambda: self._architect.revise(guidance), Halt)
+        if revised is None:
+            return
+        if says_the_same(self.ledger.versions[-1].text, revised):
+            self.record(Escalation(round=self.ledger.round, reason="stalled"))
+        else:
+            self.record(Version(round=self.ledger.round + 1, text=revised, guidance=guidance))
+            self.review()
+
+    def finish_in_code(self) -> None:
+        while (step := self.ledger.next_step) is not Step.DONE:
+            if step is Step.ARBITRATE:
+                self.record(arbitrate(self.ledger))
+            elif step is Step.REVISE:
+                self.revise("")
+            else:
+                self.review()
+
+    def _hear(self, seat: str) -> None:
+        if review := self._try(seat, self._reviewers[seat].review, Abstention):
+            self.record(review)
+
+    def _try(self, seat: str, work: Callable[[], T], failure: type[Halt] | type[Abstention]) -> T | None:
+        try:
+            return work()
+        except ModelError as error:
+            self._session.doorway.journal.retire(error.calls)
+            self.record(failure(round=self.ledger.round, seat=seat, reason="model_failed", message=str(error)))
+        except BudgetSpent as error:
+            self.record(failure(round=self.ledger.round, seat=seat, reason="budget", message=str(error)))
+        return None

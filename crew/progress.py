@@ -1,0 +1,13 @@
+from design_jury.consensus.entries import Entry
+
+
+class Progress:
+    """Hears how a run goes, from any thread. This one says nothing."""
+
+    def notice(self, text: str) -> None: ...
+
+    def transfer(self, label: str, done: int, total: int) -> None: ...
+
+    def working(self, seat: str, doing: str) -> None: ...
+
+    def recorded(self, entry: Entry) -> None: ...

@@ -1,0 +1,63 @@
+"""The words in which a seat is asked to review."""
+
+from collections.abc import Iterable
+
+from design_jury.adapters.config.prompts import Prompts
+from design_jury.adapters.config.settings import Settings
+from design_jury.adapters.models.calls import Message
+from design_jury.consensus.critique import AnswerKind
+from design_jury.consensus.digest import clipped
+from design_jury.consensus.rules import REQUIREMENTS, Check, Seat
+from design_jury.crew.material import introduce
+
+REVIEW_ROOM = 4096
+WRITING_ROOM = 8192
+MANAGER_ROOM = 2048
+LETTERS: dict[str, AnswerKind] = {"A": "pass", "B": "fail", "C": "missing"}
+
+
+def conversation(system: str, user: str) -> list[Message]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
+
+
+class Questions:
+    def __init__(self, seat: Seat, settings: Settings) -> None:
+        self._seat = seat
+        self._settings = settings
+        self._prompts = Prompts(settings.prompts)
+
+    def whole_rubric(self, material: str) -> list[Message]:
+        seat, prompts = self._seat, self._prompts
+        extras = [prompts("requirements")] if seat.name == REQUIREMENTS else []
+        if sources := [source.name for source in self._settings.evidence]:
+            extras.append(prompts("evidence", sources=clipped(", ".join(sources), 1500)))
+        if seat.must_cite:
+            extras.append(prompts("must_cite"))
+        persona = introduce(self._settings.personas[seat.name], prompts)
+        name = "review" if seat.rubric else "review_without_rubric"
+        rubric = "\n".join(self._lines(seat.rubric))
+        return self._put(name, material=material, persona=persona, rubric=rubric, extras="\n".join(extras))
+
+    def choice(self, material: str, check: Check) -> list[Message]:
+        options = [self.practice(check, "pass"), self.practice(check, "fail"), self._prompts("neither")]
+        lines = [f"{letter}. {option}" for letter, option in zip(self.letters, options, strict=False)]
+        return self._put("choose", material=material, options="\n".join(lines))
+
+    def citation(self, material: str, check: Check, answer: AnswerKind) -> list[Message]:
+        return self._put("cite", material=material, practice=self.practice(check, answer))
+
+    @property
+    def letters(self) -> tuple[str, ...]:
+        # The requirements always apply, so that seat has no "neither" to slip through by.
+        return ("A", "B") if self._seat.name == REQUIREMENTS else tuple(LETTERS)
+
+    def practice(self, check: Check, answer: AnswerKind) -> str:
+        return check.check if answer == "pass" else check.violation or self._prompts("unmet", check=check.check)
+
+    def _lines(self, rubric: Iterable[Check]) -> Iterable[str]:
+        for check in rubric:
+            line = self._prompts("rubric_line", id=check.id, severity=check.severity, check=check.check)
+            yield f"{line} {self._prompts('rubric_violation', violation=check.violation)}" if check.violation else line
+
+    def _put(self, name: str, **values: str) -> list[Message]:
+        return conversation(self._prompts("reviewer"), self._prompts(name, **values))

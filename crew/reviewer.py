@@ -1,0 +1,126 @@
+"""One seat's review of the current version. It sees no peer, no earlier round and no word of the manager's."""
+
+import json
+from functools import partial
+
+from design_jury.adapters.models.calls import Message
+from design_jury.adapters.models.naming import is_embedded
+from design_jury.adapters.models.tokens import estimate, estimate_messages
+from design_jury.consensus.critique import Critique
+from design_jury.consensus.document import text_sha256
+from design_jury.consensus.entries import Review
+from design_jury.consensus.errors import ModelError
+from design_jury.consensus.merging import merge_correction, merge_parts
+from design_jury.consensus.proof import Proof
+from design_jury.consensus.quotes import IndexedText
+from design_jury.consensus.rules import REQUIREMENTS, Seat
+from design_jury.crew.agents import JuryAgent
+from design_jury.crew.choices import own_score_schema, review_by_choices
+from design_jury.crew.material import Material, changes_only, material_for
+from design_jury.crew.questions import REVIEW_ROOM, Questions
+from design_jury.crew.replies import Unusable, read_critique
+from design_jury.crew.session import Session
+from design_jury.crew.windows import Span, Window
+from design_jury.crew.worker import Question, Worker
+from design_jury.tools.evidence import evidence_tools
+
+
+class Reviewer:
+    def __init__(self, seat: Seat, agent: JuryAgent, session: Session) -> None:
+        self._seat = seat
+        self._session = session
+        self._worker = Worker(seat.name, agent, session)
+        self._questions = Questions(seat, session.settings)
+        self._proof = Proof(session.ledger, seat)
+        self._tools = evidence_tools(session.evidence, session.prompts) + list(agent.tools or ())
+        persona = self._worker.persona
+        self._windows = {model: Window.of(persona, model, REVIEW_ROOM) for model in persona.models}
+
+    def review(self) -> Review:
+        self._tell("reading")
+        return self._worker.with_fallback(self._review_with)
+
+    def _review_with(self, model: str) -> Review:
+        session, ledger = self._session, self._session.ledger
+        material = material_for(self._seat.name, ledger, session.prompts)
+        key = self._request_key(model, material)
+        # Only what was stored before this run began, so that a resume finds what the first attempt found.
+        if key and not session.settings.fresh and (stored := session.store.reusable(key, ledger.opening.started_at)):
+            return stored[1].model_copy(update={"round": ledger.round, "reused_from": stored[0]})
+        review = self._read(model, material)
+        # The embedded model's "neither" has no quote by design, so there is nothing in its critique to doubt.
+        if key and (self._chooses(model) or not self._proof.doubts(review.critique)):
+            session.run.remember(key, review)
+        return review
+
+    def _request_key(self, model: str, material: Material) -> str | None:
+        """None when outside tools make the request more than what can be hashed."""
+        persona, settings = self._worker.persona, self._session.settings
+        shown = self._messages(model, "")
+        request = [
+            [model, None if is_embedded(model) else settings.server, persona.temperature, persona.context_window],
+            [self._seat.name, material.render(material.whole), shown],
+            [check.model_dump() for check in self._seat.rubric],
+            [source.model_dump() for source in self._session.ledger.opening.evidence],
+            persona.max_tool_calls,
+        ]
+        return None if persona.tools else text_sha256(json.dumps(request))
+
+    def _messages(self, model: str, shown: str) -> list[list[Message]]:
+        """Every question that the seat may be asked about `shown`."""
+        if not self._chooses(model):
+            return [self._questions.whole_rubric(shown)]
+        choices = [self._questions.choice(shown, check) for check in self._seat.rubric]
+        return [*choices, self._questions.citation(shown, self._seat.rubric[0], "pass")]
+
+    def _read(self, model: str, full: Material) -> Review:
+        ledger, window = self._session.ledger, self._windows[model]
+        material = full
+
+        def overhead() -> int:
+            return max(map(estimate_messages, self._messages(model, material.render((0, 0)))))
+
+        def prepare() -> tuple[IndexedText, int]:
+            nonlocal material
+            compares = self._seat.name == REQUIREMENTS and not ledger.brief and material is full
+            if compares and not window.fits(overhead() + estimate(full.text.text)):
+                material = changes_only(ledger, self._session.prompts)
+                self._session.note("The design is long, so the requirements seat compared only the changed passages.")
+            return material.text, overhead()
+
+        parts = window.read(prepare, lambda span: self._read_part(model, material, span, window.room))
+        lines = [(full.text.line(start), full.text.line(end - 1)) for (start, end), _ in parts if material is full]
+        critique = merge_parts([critique for _, critique in parts], self._proof.is_verified)
+        return Review(round=ledger.round, seat=self._seat.name, model=model, critique=critique, parts=tuple(lines))
+
+    def _read_part(self, model: str, material: Material, span: Span, room: int) -> Critique:
+        where = "" if span == material.whole else f"from line {material.text.line(span[0])}: "
+        if self._chooses(model):
+            return review_by_choices(
+                self._worker, model, self._seat, self._questions, material, span, lambda at: self._tell(where + at)
+            )
+        self._tell(f"{where}reading")
+        embedded = is_embedded(model)
+        schema = own_score_schema(material.text.text[span[0] : span[1]]) if embedded else {}
+        messages = self._questions.whole_rubric(material.render(span))
+        question = Question(model, messages, room, {"json_schema": schema}, () if embedded else self._tools)
+        read = partial(read_critique, seat=self._seat, evidence=self._session.evidence, part_start=span[0])
+        critique, heard = self._worker.insist(question, read)
+        if not (doubts := self._proof.doubts(critique)):
+            return critique
+
+        self._tell(f"{where}checking its quotes")
+        feedback = self._session.prompts("unverified", problems="\n".join(doubts))
+        try:
+            second = self._worker.ask(heard.question.followed_by(heard.reply.text, feedback)).reply
+            return (
+                critique if second.cut_off else merge_correction(critique, read(second.text), self._proof.is_verified)
+            )
+        except (ModelError, Unusable):
+            return critique
+
+    def _chooses(self, model: str) -> bool:
+        return is_embedded(model) and bool(self._seat.rubric)
+
+    def _tell(self, doing: str) -> None:
+        self._session.progress.working(self._seat.name, doing)

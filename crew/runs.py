@@ -1,0 +1,112 @@
+"""Start or resume a run, and see it through to a stored result."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from contextlib import suppress
+
+from design_jury.adapters.config.settings import Limits, Settings
+from design_jury.adapters.models.budget import Budget, require_prices
+from design_jury.adapters.models.journal import Journal
+from design_jury.adapters.models.naming import is_embedded, server_name
+from design_jury.adapters.models.pacing import in_background
+from design_jury.adapters.models.routes import route_for
+from design_jury.adapters.store import Store
+from design_jury.adapters.webhook import announce
+from design_jury.consensus.comparison import compare
+from design_jury.consensus.entries import Note
+from design_jury.consensus.errors import Cancelled, InputError
+from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.result import Result, conclude
+from design_jury.consensus.usage import add_up
+from design_jury.crew.cases import Case
+from design_jury.crew.cautions import cautions
+from design_jury.crew.hierarchy import JuryCrew
+from design_jury.crew.manners import silence_crewai
+from design_jury.crew.session import Caller, Session
+
+_SECONDS_TO_WIND_DOWN = 5
+
+
+def start(settings: Settings, case: Case, caller: Caller, budget: Budget | None = None) -> Result:
+    """Several runs may share one `budget`."""
+    require_prices(settings, settings.limits)
+    store = Store.open()
+    _prepare_models(settings, caller)
+
+    def work() -> Result:
+        crew, opening = JuryCrew.assemble(settings), case.opening(settings)
+        with store.start(opening, settings.model_dump_json(), case.subject) as run:
+            spendable = budget or Budget(settings.limits)
+            return _see_through(
+                crew, Session(settings, Ledger(opening), store, run, Journal(run), spendable, caller), case.subject
+            )
+
+    return _apart(work, caller)
+
+
+def resume(run_id: str, limits: Limits, caller: Caller) -> Result:
+    """A run that has already ended is returned as it stands."""
+    store = Store.open()
+    with store.claim(store.resolve(run_id)) as run:
+        stored = store.load(run.id)
+        if stored.result and stored.result.status != "incomplete":
+            return stored.result
+        settings = Settings.model_validate_json(stored.settings)
+        if settings.server and not server_name():
+            raise InputError(f"This run's calls went to {settings.server}. Set LITELLM_BASE_URL again to resume it.")
+        merged = settings.limits.model_copy(update=limits.model_dump(exclude_none=True))
+        settings = settings.model_copy(update={"limits": merged, "server": server_name()})
+        require_prices(settings, merged)
+        _prepare_models(settings, caller)
+        journal = Journal(run, store.calls(run.id))
+        # Resuming a run that ran out, with no new figure, grants the same allowance again.
+        renewed = stored.result and stored.result.reason == "budget" and not (limits.max_tokens or limits.max_cost)
+        budget = Budget(merged, () if renewed else journal.spends)
+        session = Session(settings, Ledger(stored.opening), store, run, journal, budget, caller, stored.decisions)
+
+        def work() -> Result:
+            crew = JuryCrew.assemble(settings)
+            run.restart()
+            return _see_through(crew, session, stored.subject)
+
+        return _apart(work, caller)
+
+
+def _prepare_models(settings: Settings, caller: Caller) -> None:
+    """A download or a load that fails does so before there is a run."""
+    for model in {persona.models[0] for persona in settings.personas.values()}:
+        if is_embedded(model):
+            route_for(model, settings.limits, caller.progress)
+
+
+def _see_through(crew: JuryCrew, session: Session, subject: str | None) -> Result:
+    ledger = session.ledger
+    session.progress.recorded(ledger.opening)
+    with suppress(Cancelled):
+        crew.deliberate(session)
+    for caution in cautions(session.settings, ledger):
+        session.note(caution)
+    result = conclude(ledger, add_up(session.doorway.journal.spends))
+    if subject and (earlier := session.store.last_result(subject, ledger.opening.started_at)):
+        result = compare(result, earlier)
+    session.run.finish(result)
+    if warning := announce(result):
+        result = result.model_copy(update={"warnings": (*result.warnings, warning)})
+        session.run.finish(result, Note(round=ledger.round, text=warning))
+    return result
+
+
+def _apart(work: Callable[[], Result], caller: Caller) -> Result:
+    """On a thread of its own, clear of the host's event loop and CrewAI context, and stopped by Ctrl-C."""
+
+    def quietly() -> Result:
+        silence_crewai()
+        return work()
+
+    future = in_background(quietly)
+    try:
+        return future.result()
+    except KeyboardInterrupt:
+        caller.cancelled.set()
+        wait([future], _SECONDS_TO_WIND_DOWN)
+        raise

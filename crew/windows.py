@@ -1,0 +1,74 @@
+"""Read a text whole, in as many parts as a model's context window needs."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from design_jury.adapters.config.personas import Persona
+from design_jury.adapters.models.catalogue import facts
+from design_jury.adapters.models.tokens import estimate
+from design_jury.consensus.errors import ModelError, TooLong
+from design_jury.consensus.parts import split
+from design_jury.consensus.quotes import IndexedText
+
+T = TypeVar("T")
+Span = tuple[int, int]
+_SMALLEST_PART = 200
+_SHRINK = 0.6
+
+
+@dataclass
+class Window:
+    model: str
+    tokens: float
+    wanted_room: int
+
+    @classmethod
+    def of(cls, persona: Persona, model: str, wanted_room: int) -> "Window":
+        stated = persona.context_window if model == persona.llm else None
+        return cls(model, stated or facts(model).context_window or math.inf, wanted_room)
+
+    @property
+    def room(self) -> int:
+        """Tokens kept free for the reply."""
+        return int(min(self.wanted_room, self.tokens / 4))
+
+    def fits(self, tokens: int) -> bool:
+        return tokens <= self.tokens - self.room
+
+    def plan(self, text: IndexedText, overhead: int, start: int = 0) -> list[Span]:
+        rest = text.text[start:]
+        if self.fits(overhead + estimate(rest)):
+            return [(start, len(text.text))]
+        free = self.tokens - self.room - overhead
+        if free < _SMALLEST_PART:
+            raise ModelError(
+                f"{self.model} takes about {self.tokens:,.0f} tokens, too few for the instructions, the brief and a"
+                " part of the design. Give the server a larger context, or choose another model."
+            )
+        characters = int(free * len(rest) / estimate(rest))
+        return [(start + first, start + last) for first, last in split(rest, text.markup, characters)]
+
+    def read(
+        self, prepare: Callable[[], tuple[IndexedText, int]], read_part: Callable[[Span], T]
+    ) -> list[tuple[Span, T]]:
+        """`prepare` gives the text and the tokens that go with each part; it may depend on the window."""
+        done: list[tuple[Span, T]] = []
+        refused: tuple[str, ...] = ()
+        text = None
+        while True:
+            previous, (text, overhead) = text, prepare()
+            if text is not previous:
+                done = []
+            try:
+                for span in self.plan(text, overhead, done[-1][0][1] if done else 0):
+                    done.append((span, read_part(span)))
+                return done
+            except TooLong as error:
+                refused += error.calls
+                sent = min(self.tokens, overhead + estimate(text.text[span[0] : span[1]]) + self.room)
+                self.tokens = error.window if error.window and error.window < sent else int(sent * _SHRINK)
+            except ModelError as error:
+                # With no part read, the window was the obstacle, and the user may have widened it before resuming.
+                raise ModelError(str(error), error.calls if done else refused + error.calls) from None

@@ -1,0 +1,27 @@
+"""Entry points."""
+
+import sys
+from typing import Any
+
+from design_jury.app import process
+
+# `crewai run` imports this module just before it decides whether to open its own screen over ours.
+if "crewai_cli.run_declarative_flow" in sys.modules:
+    process.set_defaults()
+
+
+def cli() -> None:
+    from design_jury.app.cli import jury
+
+    jury(prog_name="design-jury")
+
+
+async def crewai_run(flow: Any) -> None:
+    """Async, so that CrewAI calls it on the main thread, where Ctrl-C arrives."""
+    from design_jury.app.flow_inputs import run_flow
+
+    run_flow({name: value for name, value in flow.state.items() if name != "id"})
+
+
+if __name__ == "__main__":
+    cli()

@@ -1,0 +1,201 @@
+"""A scripted OpenAI-compatible server on loopback. It tests protocol and faults, and judges nothing."""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+ROLES = {
+    "Review chair": "manager",
+    "Principal software architect": "architect",
+    "Application security auditor": "security",
+    "Distributed systems engineer": "concurrency",
+    "Performance and reliability engineer": "performance",
+    "Privacy and governance officer": "governance",
+    "Requirements analyst": "requirements",
+}
+GOOD = "Every request carries a signed token."
+FLAW, MENDED = "Sessions never expire.", "Sessions expire after one hour."
+RACE, LOCKED = "Stock is read and then written back.", "Stock is decremented in one conditional update."
+# The sentence that breaks a check, and the one that the architect puts in its place.
+PLANTED = {"session-expiry": (FLAW, MENDED), "atomic-update": (RACE, LOCKED)}
+SOUND = f"# Shop\n\n{GOOD}\n\n## Sessions\n\n{MENDED}\n"
+FLAWED = f"# Shop\n\n{GOOD}\n\n## Sessions\n\n{FLAW}\n"
+TWICE_FLAWED = f"{FLAWED}\n## Stock\n\n{RACE}\n"
+
+
+@dataclass
+class Http:
+    """A response given whole, in place of a completion."""
+
+    status: int
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+
+
+def error(status, message, **headers):
+    return Http(status, {"error": {"message": message}}, {name.replace("_", "-"): v for name, v in headers.items()})
+
+
+@dataclass
+class Say:
+    content: str | None = None
+    tool_calls: list | None = None
+    finish: str = "stop"
+    prompt_tokens: int | None = None
+    extra: dict = field(default_factory=dict)
+
+
+def tool(name, **arguments):
+    call = {"id": f"call_{name}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    return Say(tool_calls=[call], finish="tool_calls")
+
+
+class Seen:
+    """One request."""
+
+    def __init__(self, body, headers):
+        self.body, self.headers, self.at = body, headers, time.monotonic()
+        self.messages = body["messages"]
+        self.text = "\n".join(str(message.get("content") or "") for message in self.messages)
+        role = re.search(r"^You are the (.+?)\.", self.text, re.MULTILINE)
+        self.seat = ROLES.get(role[1], role[1]) if role else None
+        self.answered_at = None
+
+    @property
+    def design(self):
+        return re.search(r"<(design-\w+)>\n(.*?)\n</\1>", self.text, re.DOTALL)[2]
+
+    @property
+    def check_ids(self):
+        return re.findall(r"^- (\S+) \((?:critical|major|minor)\):", self.text, re.MULTILINE)
+
+
+def critique(seen, **overrides):
+    """Fails a check whose planted sentence is there, passes the rest, and takes `check_id=(answer, quote)`."""
+    design, checks = seen.design, []
+    evidence = GOOD if GOOD in design else max(design.splitlines(), key=len)[:200]
+    for check_id in seen.check_ids:
+        flaw, mended = PLANTED.get(check_id, ("\0", "\0"))
+        usual = ("fail", flaw) if flaw in design else ("pass", mended if mended in design else evidence)
+        answer, quote = overrides.get(check_id.replace("-", "_"), usual)
+        trouble = {"problem": f"Trouble with {check_id}.", "fix": "Mend it."} if answer in ("fail", "missing") else {}
+        checks.append({"id": check_id, "answer": answer, "quote": quote} | trouble)
+    return {"checks": checks, "findings": []}
+
+
+def manage(seen):
+    """Follows `next`."""
+    state = [json.loads(found) for found in re.findall(r'\{"(?:error|summary|round)".*"next": "\w+"\}', seen.text)][-1]
+    arguments = {"round": state["round"]}
+    if state["next"] == "delegate_revision":
+        arguments["guidance"] = f"Deal with the objections of round {state['round']}."
+    if "tools" in seen.body:
+        return tool(state["next"], **arguments)
+    return {"tool": state["next"], "arguments": arguments}
+
+
+def design_or_mend(seen):
+    """Drafts a flawed design, and mends one flaw a round."""
+    if "<design-" not in seen.text:
+        return FLAWED
+    edits = [{"find": flaw, "replace": mended} for flaw, mended in PLANTED.values() if flaw in seen.design]
+    return {"edits": edits[:1]}
+
+
+def behave(seen):
+    return {"manager": manage, "architect": design_or_mend, None: lambda _: "OK"}.get(seen.seat, critique)(seen)
+
+
+class ScriptedServer:
+    def __init__(self):
+        self.requests = []
+        self.prompt_tokens = self.completion_tokens = self.in_flight = self.most_in_flight = 0
+        self.delay = 0
+        self.closing = threading.Event()
+        self.before = lambda seen: None
+        """Sees every request first, and answers it unless it returns None."""
+        self._scripts = {}
+        self._lock = threading.Lock()
+        self._http = _Server(("127.0.0.1", 0), _Handler)
+        self._http.owner = self
+        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self):
+        self.closing.set()
+        self._http.shutdown()
+        self._http.server_close()
+
+    def first(self, seat, *replies):
+        """The seat's next replies; after them it behaves."""
+        self._scripts[seat] = iter(replies)
+
+    def always(self, seat, reply):
+        self._scripts[seat] = iter(lambda: reply, object())
+
+    def of(self, seat):
+        return [seen for seen in self.requests if seen.seat == seat]
+
+    def answer(self, seen):
+        with self._lock:
+            self.requests.append(seen)
+            self.in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            reply = self.before(seen)
+            if reply is None:
+                reply = next(self._scripts.get(seen.seat, iter(())), behave)
+            while callable(reply):
+                reply = reply(seen)
+            time.sleep(self.delay)
+            return reply if isinstance(reply, Http) else self._completion(seen, reply)
+        finally:
+            with self._lock:
+                self.in_flight -= 1
+                seen.answered_at = time.monotonic()
+
+    def _completion(self, seen, reply):
+        say = reply if isinstance(reply, Say) else Say(reply if isinstance(reply, str) else json.dumps(reply))
+        read = len(seen.text.encode()) // 4 if say.prompt_tokens is None else say.prompt_tokens
+        written = min(len(say.content or str(say.tool_calls)) // 4, seen.body.get("max_tokens", 10**6))
+        with self._lock:
+            self.prompt_tokens += read
+            self.completion_tokens += written
+        message = {"role": "assistant", "content": say.content, "tool_calls": say.tool_calls} | say.extra
+        return Http(
+            200,
+            {
+                "id": "scripted",
+                "object": "chat.completion",
+                "created": 0,
+                "model": seen.body["model"],
+                "choices": [{"index": 0, "message": message, "finish_reason": say.finish}],
+                "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
+            },
+        )
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        response = self.server.owner.answer(Seen(body, self.headers))
+        content = (response.body if isinstance(response.body, str) else json.dumps(response.body)).encode()
+        try:
+            self.send_response(response.status)
+            headers = {"Content-Type": "application/json", "Content-Length": len(content)} | response.headers
+            for name, value in headers.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(content)
+        except OSError:
+            pass  # The client was killed, or gave up.
+
+    def log_message(self, *_):
+        pass
