@@ -90,7 +90,9 @@ prompts:
   unmet: "This is not so: {check}"
   cite: |-
     {material}
-    Copy the sentence of the design that shows this: {practice}
+    Find the sentence in the design most relevant to: {practice}
+  # The reply is made to start like this. Without a lead-in the model tries to repeat the question.
+  cite_opening: 'The most relevant sentence is: "'
 
   # The architect
 

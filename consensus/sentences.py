@@ -8,7 +8,7 @@ from design_jury.consensus.quotes import words
 _BLOCK = re.compile(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)])[ \t]+|(?:^|\n)[#=]+ [^\n]*|\n(?=\|)")
 _END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])")
 _FEWEST_WORDS = 3
-_LEAST_OPENING = 24
+_LEAST_OPENING = 12
 
 
 def sentences(text: str) -> list[str]:

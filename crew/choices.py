@@ -28,7 +28,8 @@ def review_by_choices(
     tell: Callable[[str], None],
 ) -> Critique:
     shown = material.render(span)
-    quotable = by_opening(sentences(material.text.text[span[0] : span[1]]))
+    openings = by_opening(sentences(material.text.text[span[0] : span[1]]))
+    quotable = {material.prompts("cite_opening") + opening: sentence for opening, sentence in openings.items()}
 
     def choose(messages: list[Message], choices: tuple[str, ...]) -> str:
         room = max(len(choice.encode()) for choice in choices)

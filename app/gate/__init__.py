@@ -1,0 +1,1 @@
+"""The pull request and pre-commit gate."""

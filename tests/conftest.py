@@ -1,0 +1,66 @@
+import os
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+from scripted import ScriptedServer
+
+from design_jury.adapters.models import doorway, pacing
+from design_jury.app import process
+
+pytest_plugins = ["postgres"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+_MODEL_SETTINGS = ("MODEL", "LITELLM_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "OLLAMA_", "OPENROUTER_", "DESIGN_JURY_")
+for _name in [name for name in os.environ if name.startswith(_MODEL_SETTINGS) and "_TEST_" not in name]:
+    del os.environ[_name]
+# Before CrewAI is imported, so that neither a developer's .env nor telemetry gets into a test.
+process.set_defaults()
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test touches the user's runs or models, or reaches past loopback."""
+    environment = dict(os.environ)
+    home = tmp_path_factory.mktemp("home")
+    os.environ.update(DESIGN_JURY_HOME=str(home / "data"), DESIGN_JURY_MODELS=str(home / "models"))
+    resolve = socket.getaddrinfo
+
+    def loopback_only(host, *arguments, **options):
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            raise socket.gaierror(f"Tests may not reach {host}.")
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+    monkeypatch.setattr(doorway, "FIRST_BACKOFF", 0.001)
+    monkeypatch.setattr(pacing, "_providers", {})
+    yield
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    scripted = ScriptedServer()
+    monkeypatch.setenv("LITELLM_BASE_URL", scripted.url)
+    monkeypatch.setenv("MODEL_NAME", "scripted")
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("DESIGN_JURY_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"A skip fails in CI: {report.longrepr}"
+    return report
