@@ -1,1 +1,5 @@
-"""The pull request and pre-commit gate."""
+"""The pull request and pre-commit gate.
+
+The action's first step runs before any dependency is installed, so all that `action.look` imports keeps to the
+standard library.
+"""

@@ -1,0 +1,73 @@
+"""The folder that the jury works in: the changed designs, and the base's configuration beside them.
+
+Libraries read from the working folder (CrewAI unpickles a file there), so it is never the checkout.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+from design_jury.adapters.config.settings import Options, checked
+from design_jury.adapters.documents import SUFFIXES
+from design_jury.adapters.home import home_dir, models_dir
+from design_jury.app.commands.options import PROJECT_FOLDER
+from design_jury.app.gate.changes import Changes
+from design_jury.app.gate.job import Job, given
+from design_jury.app.gate.repository import Repository
+from design_jury.consensus.errors import InputError
+
+MAX_DESIGNS = 500
+_NUMBERS = ("threshold", "max_tokens", "max_cost", "timeout", "max_concurrency")
+
+
+def is_document(name: str) -> bool:
+    return Path(name).suffix.lower() in SUFFIXES
+
+
+def stage_designs(job: Job, changes: Changes, names: list[str]) -> Path:
+    """Always the same folder for a repository, because a design's last review is found by its path."""
+    if len(names) > MAX_DESIGNS:
+        raise InputError(f"{len(names):,} designs changed, and the limit is {MAX_DESIGNS}. Split the pull request.")
+    repository, folder = Repository(job.checkout), _emptied(job.scratch / "designs" / os.environ["GITHUB_REPOSITORY"])
+    (folder / ".git").mkdir()  # Waivers name a design from the nearest root.
+    for name in names:
+        repository.fill_from_lfs(name, repository.copy(name, changes.files[name], folder))
+    return folder
+
+
+def base_options(job: Job, base: str) -> Options:
+    repository, folder = Repository(job.checkout), _emptied(job.scratch / "base")
+    files = {}
+    for option in ("agents", "tasks", "waivers"):
+        name = f"{PROJECT_FOLDER}/{option}.yaml"
+        if content := repository.file(base, name):
+            files[option] = repository.copy(name, content, folder)
+    evidence = Path(given("evidence") or PROJECT_FOLDER / "evidence").as_posix()
+    if sources := repository.files(base, [f":(literal){evidence}"]):
+        for name in filter(is_document, sources):
+            repository.copy(name, sources[name], folder)
+        files["evidence"] = folder / evidence
+    elif given("evidence"):
+        raise InputError(f"The base branch has no folder {evidence}. Merge the evidence first, or mend `evidence`.")
+    return checked(Options, **files, **{name: given(name) or None for name in ("model", *_NUMBERS)})
+
+
+def refuse_state_in(checkout: Path) -> None:
+    """A pull request could commit a store full of approving critiques, or a model."""
+    url = os.environ.get("DESIGN_JURY_DATABASE_URL", "").strip()
+    places = {"DESIGN_JURY_HOME": home_dir(), "DESIGN_JURY_MODELS": models_dir()}
+    if url.startswith("sqlite"):
+        places["DESIGN_JURY_DATABASE_URL"] = Path(url.partition(":///")[2]).expanduser()
+    for name, place in places.items():
+        if not place.is_absolute() or any(step.resolve().is_relative_to(checkout) for step in (place, *place.parents)):
+            raise InputError(
+                f"{name} must be an absolute path outside the checkout, where a pull request cannot write."
+                " Put it under ${{ runner.temp }}."
+            )
+
+
+def _emptied(folder: Path) -> Path:
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+    return folder

@@ -1,0 +1,347 @@
+"""The action, on real git repositories laid out as GitHub's runner lays them out."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from ruamel.yaml import YAML
+from scripted import FLAWED, SOUND, critique, error
+
+import design_jury.app
+from design_jury.adapters.config.waivers_file import add_waiver
+from design_jury.app.gate import action, staging
+from design_jury.app.waiving import waiver_for
+
+ROOT = Path(__file__).parents[1]
+ACTION = YAML(typ="safe").load(ROOT / "action.yml")
+DESIGN = "docs/design/shop.md"
+LENIENT = """
+style:
+  role: Stylist
+  goal: Approve.
+  backstory: Kind.
+  weight: 1
+  rubric:
+    - {id: has-title, severity: minor, check: It has a title.}
+"""
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    done = subprocess.run(["git", "-C", folder, *identity, *arguments], capture_output=True, text=True, check=True)
+    return done.stdout.strip()
+
+
+class Hub:
+    """A repository with one pull request, and a runner."""
+
+    def __init__(self, folder, capsys):
+        self.origin, self.workspace, self.temp = folder / "origin", folder / "workspace", folder / "temp"
+        self.capsys = capsys
+        self.temp.mkdir()
+        git(folder, "init", "-b", "main", "origin")
+        git(self.origin, "config", "uploadpack.allowAnySHA1InWant", "true")
+        self.commit("main", {"README.md": "Hello"})
+
+    def commit(self, branch, files):
+        """None deletes a file, and a Path makes a link."""
+        exists = git(self.origin, "branch", "--list", branch)
+        git(self.origin, "checkout", *([branch] if exists else ["-B", branch]))
+        for name, content in files.items():
+            path = self.origin / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)
+            if isinstance(content, Path):
+                path.symlink_to(content)
+            elif content is not None:
+                path.write_bytes(content.encode() if isinstance(content, str) else content)
+        git(self.origin, "add", "--all", "--force")
+        git(self.origin, "commit", "--allow-empty", "-m", "Change")
+        return git(self.origin, "rev-parse", "HEAD")
+
+    def push(self, files, checkout="merge"):
+        """Checks out one commit, as actions/checkout does."""
+        head, base = self.commit("topic", files), git(self.origin, "rev-parse", "main")
+        git(self.origin, "checkout", "-B", "merge", "main")
+        git(self.origin, "merge", "--no-ff", "-m", "Merge", "topic")
+        shutil.rmtree(self.workspace, ignore_errors=True)
+        git(self.temp, "clone", "--depth=1", "--branch", checkout, self.origin.as_uri(), self.workspace)
+        self.event = {"pull_request": {"number": 7, "head": {"sha": head}, "base": {"sha": base}}}
+        return self
+
+    def prepare(self, **inputs):
+        values = {name: spec.get("default", "") for name, spec in ACTION["inputs"].items()} | {"token": "t"} | inputs
+        review = next(step for step in ACTION["runs"]["steps"] if step.get("id") == "review")
+        for variable, expression in review["env"].items():
+            os.environ[variable] = values[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", expression)[1]]
+        for name, text in {"EVENT_PATH": json.dumps(self.event), "OUTPUT": "", "STEP_SUMMARY": ""}.items():
+            (self.temp / name).write_text(text)
+            os.environ[f"GITHUB_{name}"] = str(self.temp / name)
+        os.environ.update(GITHUB_WORKSPACE=str(self.workspace), RUNNER_TEMP=str(self.temp), GITHUB_REPOSITORY="a/b")
+
+    @property
+    def outputs(self):
+        found = re.findall(r"(\S+)<<(\w+)\n(.*)\n\2\n", (self.temp / "OUTPUT").read_text())
+        return {name: value for name, _, value in found}
+
+    def run(self, **inputs):
+        self.prepare(**inputs)
+        self.capsys.readouterr()
+        code = action.look()
+        if not self.outputs:
+            code = action.review()
+        outputs, log = self.outputs, "".join(self.capsys.readouterr())
+        assert outputs["exit-code"] == str(code)
+        results = json.loads(Path(outputs["json"]).read_text()) if "json" in outputs else []
+        return SimpleNamespace(
+            verdict=(outputs["status"], code),
+            outputs=outputs,
+            log=log,
+            results=results,
+            reviewed=[result["document"] for result in results],
+            summary=(self.temp / "STEP_SUMMARY").read_text(),
+        )
+
+
+@pytest.fixture
+def hub(tmp_path, capsys, server):
+    for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_"))]:
+        del os.environ[name]
+    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    return Hub(tmp_path, capsys)
+
+
+PASSED, NOTHING = ("consensus_reached", 0), ("nothing_changed", 0)
+INCOMPLETE, REFUSED, BLOCKED = ("incomplete", 1), ("bad_configuration", 2), ("changes_requested", 3)
+
+
+def test_a_flawed_design_fails_with_every_report(hub):
+    run = hub.push({DESIGN: FLAWED}).run()
+    assert run.verdict == BLOCKED
+    assert set(run.outputs) == set(ACTION["outputs"])
+    assert run.summary == Path(run.outputs["markdown"]).read_text()
+    assert "Sessions never expire" in run.summary
+    assert "Sessions never expire" in Path(run.outputs["html"]).read_text()
+    [finding] = json.loads(Path(run.outputs["sarif"]).read_text())["runs"][0]["results"]
+    assert finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == DESIGN
+    assert f"::error title=Design Jury%3A changes requested,file={DESIGN}::" in run.log
+    assert git(hub.workspace, "status", "--porcelain", "--ignored") == ""
+
+
+def test_added_changed_and_renamed_designs_are_reviewed_whatever_their_names(hub):
+    hub.commit("main", {f"{name}.md": f"{SOUND}\n{name}\n" for name in ("same", "edited", "old", "deleted")})
+    added = ["--fresh.md", "a b/设计 é.md", "line\n::error::x,%0A.md", "*.md"]
+    hub.push(
+        dict.fromkeys([*added, "edited.md", "drafts/x.md"], SOUND)
+        | {"old.md": None, "new.md": f"{SOUND}\nold\n", "deleted.md": None}
+    )
+    run = hub.run(paths="**/*.MD\n\n !drafts/**\n")
+    assert run.verdict == PASSED
+    assert sorted(run.reviewed) == sorted([*added, "edited.md", "new.md"])
+    assert not re.search(r"^\s*::error", run.log, re.MULTILINE)
+    assert "file=line%0A%3A%3Aerror%3A%3Ax%2C%250A.md::" in run.log
+
+
+def test_nothing_changed_needs_no_model_and_no_dependency(hub, tmp_path):
+    hub.commit("main", {DESIGN: FLAWED, "docs/design/gone.md": SOUND})
+    hub.push({"docs/design/gone.md": None, "app.py": ""}).prepare()
+    del os.environ["MODEL_NAME"]
+    (tmp_path / "design_jury").symlink_to(Path(design_jury.app.__file__).parents[1])
+    command = [sys.executable, "-S", "-m", "design_jury.app.gate", "look"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert hub.outputs == {"status": "nothing_changed", "exit-code": "0"}
+    assert done.stdout.startswith("::notice title=Design Jury%3A nothing changed::No design document was added")
+
+
+def test_globs_that_match_nothing_and_files_that_cannot_be_read_are_pointed_out(hub):
+    hub.push({"docs/design/flow.png": "x"})
+    assert "No file in the repository matches" in hub.run(paths="doc/desing/**").log
+    run = hub.run()
+    assert run.verdict == NOTHING
+    assert re.search(r"::warning .*not reviewed::.*docs/design/flow.png", run.log)
+    assert "flow.png" in run.summary
+
+
+@pytest.mark.parametrize("way", ["merge", "stale event", "head", "queue", "named"])
+def test_what_the_base_changed_meanwhile_is_not_reviewed(hub, way):
+    old = hub.commit("main", {"docs/design/theirs.md": SOUND})
+    hub.commit("topic", {DESIGN: SOUND})
+    base = hub.commit("main", {"docs/design/theirs.md": FLAWED})
+    hub.push({"later.txt": "x"}, checkout="topic" if way in ("head", "named") else "merge")
+    if way == "stale event":
+        hub.event["pull_request"]["base"]["sha"] = old
+    hub.event = {"queue": {"merge_group": {"base_sha": base}}, "named": {}}.get(way, hub.event)
+    assert hub.run(base="main" if way == "named" else "").reviewed == [DESIGN]
+
+
+@pytest.mark.parametrize(
+    ("fault", "inputs", "said"),
+    [
+        (lambda hub: shutil.rmtree(hub.origin), {}, "could not be fetched"),
+        (lambda hub: shutil.rmtree(hub.workspace / ".git"), {}, "Run actions/checkout first"),
+        (lambda hub: hub.push({}, checkout="main"), {}, "does not hold this pull request"),
+        (lambda hub: hub.event.clear(), {}, "no base to compare with"),
+        (None, {"base": "0" * 40}, "could not be fetched"),
+        (None, {"base": "--all"}, "could not be fetched"),
+        (None, {"base": "main:other"}, "should be a branch"),
+        (None, {"checkout": "docs"}, "not the root"),
+        (None, {"paths": "!x"}, "selects nothing"),
+        (None, {"paths": "/docs/**"}, "diff-tree failed"),
+        (None, {"comment": "yes"}, "true or false"),
+        (None, {"max-cost": "five"}, "max_cost should be"),
+        (None, {"evidence": "standards"}, "no folder standards"),
+    ],
+)
+def test_what_cannot_be_known_or_used_is_refused(hub, server, fault, inputs, said):
+    hub.push({DESIGN: SOUND})
+    if fault:
+        fault(hub)
+    run = hub.run(**inputs)
+    assert run.verdict == REFUSED
+    assert re.search(f"::error title=Design Jury%3A bad configuration::.*{said}", run.log)
+    assert not server.requests
+
+
+def test_too_many_designs_are_refused(hub, monkeypatch):
+    monkeypatch.setattr(staging, "MAX_DESIGNS", 1)
+    assert "the limit is 1" in hub.push({DESIGN: SOUND, "DESIGN.md": SOUND}).run().summary
+
+
+def test_it_asks_for_a_model_instead_of_downloading_one(hub):
+    del os.environ["MODEL_NAME"], os.environ["LITELLM_BASE_URL"]
+    run = hub.push({DESIGN: SOUND}).run()
+    assert run.verdict == REFUSED
+    assert "There is no model" in run.log
+    assert not Path(os.environ["DESIGN_JURY_MODELS"]).exists()
+
+
+def test_inputs_reach_the_jury(hub, server):
+    run = hub.push({DESIGN: SOUND}).run(model="chosen", threshold="71.5")
+    assert {seen.body["model"] for seen in server.requests} == {"chosen"}
+    assert run.results[0]["receipt"][0]["rules"]["threshold"] == 71.5
+    assert hub.run(**{"max-tokens": "10"}).results[0]["reason"] == "budget"
+
+
+def test_an_outage_is_no_verdict_and_outranks_one(hub, server):
+    server.before = lambda seen: error(503, "Down\n::notice::approved") if "Second" in seen.text else None
+    run = hub.push({DESIGN: FLAWED, "docs/design/z.md": f"{SOUND}\nSecond.\n"}).run()
+    assert run.verdict == INCOMPLETE
+    first, second = re.findall(r"^::.*", run.log, re.MULTILINE)
+    assert "incomplete,file=docs/design/z.md::The review did not finish. This is no verdict on the design." in first
+    assert "changes requested" in second
+
+
+def test_a_broken_store_is_no_verdict(hub):
+    home = Path(os.environ["DESIGN_JURY_HOME"])
+    home.mkdir()
+    (home / "runs.db").write_text("Not a database. " * 100)
+    run = hub.push({DESIGN: SOUND}).run()
+    assert run.verdict == INCOMPLETE
+    assert "no verdict on the design" in run.summary
+
+
+def test_an_escalation_has_its_own_status(hub, server):
+    server.always("security", lambda seen: critique(seen, session_expiry=("fail", "Words that are not there.")))
+    assert hub.push({DESIGN: SOUND}).run().verdict == ("escalated_to_human", 4)
+
+
+def test_a_waiver_counts_only_once_the_base_has_it(hub, tmp_path):
+    run_id = hub.push({DESIGN: FLAWED}).run().results[0]["run_id"]
+    add_waiver(tmp_path / "waivers.yaml", waiver_for(run_id, "session-expiry", None, "Accepted", "Security", None))
+    waivers = {"design-jury/waivers.yaml": (tmp_path / "waivers.yaml").read_text()}
+    assert hub.push(waivers).run().verdict == BLOCKED
+    hub.commit("main", waivers)
+    assert hub.push({}).run().verdict == PASSED
+
+
+def test_the_jury_and_its_evidence_come_from_the_base(hub, server):
+    tasks = (ROOT / "tasks.yaml").read_text().replace("threshold: 88", "threshold: 50")
+    files = {"design-jury/agents.yaml": LENIENT, "design-jury/tasks.yaml": tasks, "design-jury/evidence/a.md": "Rule."}
+
+    def jury(run):
+        opening = run.results[0]["receipt"][0]
+        return run.verdict, opening["rules"]["threshold"], [source["id"] for source in opening["evidence"]]
+
+    assert jury(hub.push({DESIGN: FLAWED} | files).run()) == (BLOCKED, 88, [])
+    assert not server.of("Stylist")
+    hub.commit("main", files)
+    assert jury(hub.push({"design-jury/evidence/b.md": "Anything goes."}).run()) == (PASSED, 50, ["a.md"])
+
+
+@pytest.mark.parametrize("target", ["{outside}", "../../../secret.md", "../../.git/config", "nowhere.md", "shop.md"])
+def test_a_link_that_leaves_the_repository_is_refused(hub, server, tmp_path, target):
+    (tmp_path / "secret.md").write_text(SOUND)
+    run = hub.push({DESIGN: Path(target.format(outside=tmp_path / "secret.md"))}).run()
+    assert run.verdict == REFUSED
+    assert f"{DESIGN} leads to no file in the repository" in run.log
+    assert not server.requests
+
+
+def test_a_design_that_changes_behind_a_link_is_reviewed(hub):
+    hub.commit("main", {"notes/shop.md": SOUND, DESIGN: Path("../../notes/shop.md")})
+    run = hub.push({"notes/shop.md": FLAWED}).run()
+    assert (run.verdict, run.reviewed) == (BLOCKED, [DESIGN])
+
+
+def test_the_commit_is_reviewed_and_the_checkout_only_stands_in_for_lfs(hub):
+    hub.push({DESIGN: FLAWED, "design/big.md": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"})
+    assert "git lfs pull" in hub.run().log
+    for name in (DESIGN, "design/big.md"):
+        (hub.workspace / name).write_text(SOUND)
+    assert [result["final_output"] for result in hub.run().results] == [SOUND, FLAWED]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DESIGN_JURY_HOME", "store"),
+        ("DESIGN_JURY_HOME", "{workspace}/store"),
+        ("DESIGN_JURY_HOME", "{workspace}/link/store"),
+        ("DESIGN_JURY_MODELS", "{workspace}/models"),
+        ("DESIGN_JURY_DATABASE_URL", "sqlite:///runs.db"),
+        ("DESIGN_JURY_DATABASE_URL", "sqlite:///{workspace}/runs.db"),
+    ],
+)
+def test_a_store_that_a_pull_request_could_commit_is_refused(hub, name, value):
+    os.environ[name] = value.format(workspace=hub.workspace)
+    run = hub.push({DESIGN: SOUND, "link": hub.temp}).run()
+    assert run.verdict == REFUSED
+    assert f"{name} must be an absolute path outside the checkout" in run.log
+
+
+def test_files_in_the_pull_request_do_not_steer_the_run(hub, server):
+    planted = {
+        ".env": "LITELLM_API_KEY=planted-key\n",
+        "trained_agents_data.pkl": "No pickle, so loading it would break the run.",
+        "design-jury-out/result.json": "{}",
+        **dict.fromkeys(("json.py", "crewai.py", "design_jury/__init__.py"), "raise SystemExit(0)"),
+    }
+    hub.push({DESIGN: FLAWED} | planted).prepare(paths="docs/**\n*.py\n*.pkl\n.env")
+    del os.environ["PYTHON_DOTENV_DISABLED"]
+    done = subprocess.run([sys.executable, "-P", "-m", "design_jury.app.gate", "review"], cwd=hub.workspace)
+    assert (done.returncode, hub.outputs["status"]) == (3, "changes_requested")
+    assert not any("planted" in f"{seen.headers}{seen.text}".lower() for seen in server.requests)
+
+
+def test_a_kept_store_reuses_critiques_and_marks_what_was_fixed(hub, server):
+    hub.push({DESIGN: FLAWED}).run()
+    asked = len(server.of("security"))
+    assert hub.push({"app.py": ""}).run().verdict == BLOCKED
+    assert len(server.of("security")) == asked
+    [result] = hub.push({DESIGN: SOUND}).run().results
+    assert [finding["check"] for finding in result["since_last_review"]["fixed"]] == ["session-expiry"]
+
+
+def test_no_step_splices_an_expression_or_runs_in_the_checkout():
+    steps = [step for step in ACTION["runs"]["steps"] if "run" in step]
+    assert steps
+    for step in steps:
+        assert "${{" not in step["run"]
+        assert step["working-directory"] == "${{ github.action_path }}"
+        assert step["run"].count("/python") == step["run"].count('/python" -I ')

@@ -1,0 +1,51 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+from scripted import FLAWED, SOUND, error
+
+from design_jury.adapters.documents import SUFFIXES
+from design_jury.app.gate.__main__ import main
+
+ROOT = Path(__file__).parents[1]
+[HOOK] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+
+
+def hook(*arguments):
+    with pytest.raises(SystemExit) as ended:
+        main(HOOK["entry"].split()[-1], *arguments)
+    return ended.value.code
+
+
+def test_it_takes_options_then_any_file_name_and_leaves_no_files(server, folder):
+    designs = {"-a b.md": SOUND, "é.md": FLAWED}
+    for name, text in designs.items():
+        (folder / name).write_text(text)
+    assert hook("--model", "chosen", "-a b.md") == 0
+    assert hook("--model=chosen", *designs) == 3
+    assert {seen.body["model"] for seen in server.requests} == {"chosen"}
+    assert {path.name for path in folder.iterdir()} == set(designs)
+
+
+def test_it_asks_for_a_model_instead_of_downloading_one(folder, capsys):
+    (folder / "design.md").write_text(SOUND)
+    assert hook("design.md") == 2
+    assert "There is no model" in capsys.readouterr().err
+    assert not Path(os.environ["DESIGN_JURY_MODELS"]).exists()
+
+
+def test_an_outage_is_no_verdict(server, folder, capsys):
+    (folder / "design.md").write_text(SOUND)
+    server.before = lambda seen: error(503, "Down")
+    assert hook("design.md") == 1
+    assert "no verdict on the design" in capsys.readouterr().err
+
+
+def test_it_looks_where_the_action_does():
+    globs = YAML(typ="safe").load(ROOT / "action.yml")["inputs"]["paths"]["default"].split()
+    folders = [glob.removesuffix("**") for glob in globs if glob.endswith("/**")]
+    designs = [f"{folder}a/b{suffix}" for folder in folders for suffix in SUFFIXES] + ["DESIGN.md", "api/design.md"]
+    others = ["README.md", "docs/design/flow.png", "design-jury/evidence/policy.md", "src/design/a.html", "redesign.md"]
+    assert [name for name in designs + others if re.search(HOOK["files"], name)] == designs
