@@ -1,5 +1,6 @@
 """`crewai run --inputs` as a command line."""
 
+import os
 import signal
 from pathlib import Path
 from typing import Any, NoReturn
@@ -16,7 +17,7 @@ def arguments(inputs: dict[str, Any]) -> list[str]:
         command, subject = "review", flags.pop("design")
         flags.setdefault("revise", True)
     else:
-        command, subject = "run", flags.pop("brief", EXAMPLE.resolve())
+        command, subject = "run", flags.pop("brief", os.path.relpath(EXAMPLE.resolve()))
     options = [
         f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
         for name, value in flags.items()

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from design_jury.adapters.config.settings import load_settings
+from design_jury.adapters.config.settings import Settings, load_settings
 from design_jury.adapters.config.waivers_file import load_waivers
 from design_jury.adapters.models.budget import Budget, require_prices
 from design_jury.app.commands.options import chosen
 from design_jury.app.estimates import print_estimates
 from design_jury.app.outputs import Outputs, print_results
 from design_jury.app.progress import live_progress
+from design_jury.consensus.errors import StoreError
 from design_jury.consensus.result import Result
 from design_jury.crew.cases import Case
 
@@ -28,13 +29,18 @@ def hear(cases: Sequence[Case], flags: dict[str, Any], as_list: bool = False) ->
     format_, out, dry_run = flags.pop("format_"), flags.pop("out"), flags.pop("dry_run")
     options = chosen(flags)
     settings = load_settings(options, embedded_by_default=True)
-    waivers = load_waivers(options.waivers) if options.waivers else ()
     if dry_run:
         print_estimates(settings, cases, format_, as_list)
         return 0
-    require_prices(settings, settings.limits)
     documents = [document for case in cases for document in (case.brief, case.design) if document]
     outputs = Outputs(out, [Path(document.name) for document in documents], several=as_list)
+    return deliver(judge_all(settings, cases, options.waivers), outputs, format_, as_list)
+
+
+def judge_all(settings: Settings, cases: Sequence[Case], waivers_file: Path | None) -> list[Result]:
+    """One after another, on one budget."""
+    waivers = load_waivers(waivers_file) if waivers_file else ()
+    require_prices(settings, settings.limits)
     budget = Budget(settings.limits)
 
     def start(caller: "Caller") -> list[Result]:
@@ -42,7 +48,11 @@ def hear(cases: Sequence[Case], flags: dict[str, Any], as_list: bool = False) ->
 
         return [runs.start(settings, replace(case, waivers=waivers), caller, budget) for case in cases]
 
-    return deliver(watched(start), outputs, format_, as_list)
+    return watched(start)
+
+
+def worst(results: Sequence[Result]) -> Result:
+    return min(results, key=lambda result: _WORST_FIRST.index(result.exit_status))
 
 
 def watched(work: Callable[["Caller"], list[Result]]) -> list[Result]:
@@ -51,9 +61,9 @@ def watched(work: Callable[["Caller"], list[Result]]) -> list[Result]:
 
         try:
             return work(Caller(progress))
-        except KeyboardInterrupt:
-            hint = f" Go on with: design-jury resume {progress.run_id}" if progress.run_id else ""
-            progress.notice(f"Interrupted.{hint}")
+        except (KeyboardInterrupt, StoreError):
+            if progress.run_id:
+                progress.notice(f"Stopped. Go on with: design-jury resume {progress.run_id}")
             raise
 
 
@@ -63,4 +73,4 @@ def deliver(results: Sequence[Result], outputs: Outputs, format_: str, as_list: 
     finally:
         print_results(results, format_, as_list)
     click.echo(written, err=True)
-    return min((result.exit_status for result in results), key=_WORST_FIRST.index)
+    return worst(results).exit_status

@@ -21,7 +21,7 @@ def open_objections(round_: Round) -> list[Finding]:
         for critique in round_.critiques
         if critique.vetoed or not (critique.passes or critique.not_applicable)
     }
-    advice = [f for f in by_priority(round_) if f.seat in unexplained and not (f.scored or f.waiver)]
+    advice = [f for f in by_priority(round_) if f.seat in unexplained and not (f.check or f.scored or f.waiver)]
     return (scored + unproven + advice)[:MOST_OBJECTIONS]
 
 

@@ -22,7 +22,7 @@ def check_answer(ledger: Ledger, seat: Seat, check: Check, answer: Answer) -> Fi
     finding = _finding(ledger, seat, answer, answer.answer, check.severity, check.id)
     if answer.answer in ("pass", "not_applicable"):
         return finding
-    unsaid = f"The design does not say: {check.check}" if answer.answer == "missing" else check.violation
+    unsaid = f"Not stated: {check.check}" if answer.answer == "missing" else check.violation
     problem = answer.problem or unsaid or f"The design breaks this check: {check.check}"
     return finding.model_copy(update={"problem": problem, "fix": answer.fix or check.check})
 

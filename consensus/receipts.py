@@ -13,9 +13,13 @@ _FROM_ANOTHER_RUN = {"rounds": {"__all__": {"critiques": {"__all__": {"findings"
 
 def discrepancies(result: Result) -> list[str]:
     """Where the result says something that its own receipt does not give."""
-    if not result.receipt or not isinstance(result.receipt[0], Opening):
+    if (
+        not result.receipt
+        or not isinstance(opening := result.receipt[0], Opening)
+        or not (opening.design or opening.brief)
+    ):
         return ["The receipt does not start with the run's opening."]
-    ledger = Ledger(result.receipt[0])
+    ledger = Ledger(opening)
     for number, entry in enumerate(result.receipt[1:], start=2):
         if not _legal(ledger, entry):
             return [f"Entry {number} of the receipt ({entry.kind}) is not a step that the run could take there."]

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from design_jury.consensus.quotes import words
 
-_BLOCK = re.compile(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)])[ \t]+|(?:^|\n)[#=]+ [^\n]*|\n(?=\|)")
+_BLOCK = re.compile(r"\n[ \t]*(?=\n)|(?:^|\n)[ \t]*(?:[-*+•]|\d+[.)])[ \t]+|(?:^|\n)[#=]+ [^\n]*|\n(?=\|)")
 _END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])")
 _FEWEST_WORDS = 3
 _LEAST_OPENING = 12

@@ -1,11 +1,14 @@
-"""The CrewAI application."""
+"""The CrewAI application. What `__all__` names is the public Python interface."""
 
 from typing import TYPE_CHECKING, Any
+
+from design_jury.consensus.errors import InputError, JuryError
+from design_jury.consensus.result import Result
 
 if TYPE_CHECKING:
     from design_jury.crew.jury import DesignJury
 
-__all__ = ["DesignJury"]
+__all__ = ["DesignJury", "InputError", "JuryError", "Result"]
 
 
 def __getattr__(name: str) -> Any:

@@ -68,6 +68,10 @@ class JuryAgent(Agent):
         # Set on the instance, because a subclass of the executor inherits none of its flow's steps.
         object.__setattr__(executor, "_setup_messages", lambda _: executor.state.messages.extend(self._opening()))
 
+    def _use_trained_data(self, task_prompt: str) -> str:
+        """CrewAI would unpickle a file from the current folder, which may be a stranger's clone."""
+        return task_prompt
+
     def get_delegation_tools(self, agents: Any) -> list[BaseTool]:
         """None: stock delegation passes on text that the manager wrote, which is neither blind nor checked."""
         return []

@@ -12,6 +12,10 @@ def cautions(settings: Settings, ledger: Ledger) -> list[str]:
     notes = list(settings.notes)
     used = [settings.personas[seat.name].models[0] for seat in ledger.seats] + [r.model for r in ledger.all(Review)]
     notes += weak_model_warning(used)
+    if ledger.rounds and ledger.rounds[-1].consensus_reached:
+        seats = ledger.rounds[-1].critiques
+        if idle := [seat.reviewer_persona for seat in seats if seat.hard_gate and seat.score is None]:
+            notes.append(f"These gates passed only because nothing was scored for them: {', '.join(idle)}.")
     for document in filter(None, (ledger.opening.brief, ledger.opening.design)):
         unread = {
             "Images": document.unread_images,

@@ -13,7 +13,7 @@ from design_jury.adapters.config.settings import Settings
 from design_jury.consensus.rules import MANAGER
 from design_jury.crew.agents import JuryAgent
 from design_jury.crew.manager import Manager
-from design_jury.crew.manners import host_verbosity_kept, tracing_requested
+from design_jury.crew.manners import host_is_verbose, tracing_requested
 from design_jury.crew.panel import Panel
 from design_jury.crew.session import Session
 from design_jury.tools.arbiter import ConsensusArbiter
@@ -34,11 +34,14 @@ class JuryCrew(Crew):
     _task_output_handler: Any = PrivateAttr(default_factory=_NoReplayLog)
     _by_name: Mapping[str, JuryAgent] = PrivateAttr()
 
+    def __getattribute__(self, name: str) -> Any:
+        # CrewAI copies this to its one console whenever it validates the crew, which must change nothing for a host.
+        return host_is_verbose() if name == "verbose" else super().__getattribute__(name)
+
     @classmethod
     def assemble(cls, settings: Settings) -> Self:
         # In a copy of the context, since building a crew also sets CrewAI's tracing flag there.
-        with host_verbosity_kept():
-            return contextvars.copy_context().run(cls._assemble, settings)
+        return contextvars.copy_context().run(cls._assemble, settings)
 
     @classmethod
     def _assemble(cls, settings: Settings) -> Self:

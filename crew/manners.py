@@ -1,9 +1,6 @@
 """Inside a run CrewAI prints nothing and sends nothing. Outside it, the host's CrewAI stays as the host set it."""
 
 import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 from crewai.events.event_listener import event_listener
@@ -13,7 +10,6 @@ from crewai.telemetry import Telemetry
 from crewai_core.printer import set_suppress_console_output
 
 _silenced: ContextVar[bool] = ContextVar("design_jury_silenced", default=False)
-_building = threading.Lock()
 _host_sends_telemetry = Telemetry._should_execute_telemetry
 
 
@@ -41,12 +37,5 @@ def silence_crewai() -> None:
     _silenced.set(not _is("CREWAI_DISABLE_TELEMETRY", "false", "0"))
 
 
-@contextmanager
-def host_verbosity_kept() -> Iterator[None]:
-    """Building a crew sets the verbosity of CrewAI's one console to that crew's."""
-    with _building:
-        before = event_listener.verbose, event_listener.formatter.verbose
-        try:
-            yield
-        finally:
-            event_listener.verbose, event_listener.formatter.verbose = before
+def host_is_verbose() -> bool:
+    return bool(event_listener.formatter.verbose)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -14,6 +15,7 @@ from design_jury.adapters.documents import read_text
 from design_jury.consensus.errors import InputError
 
 MAX_CHARACTERS = 500_000
+MAX_DEPTH = 20
 Place = Sequence[str | int]
 M = TypeVar("M", bound=BaseModel)
 
@@ -31,14 +33,16 @@ class YamlFile:
         text = read_text(path)
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"{path} is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        yaml = YAML()
+        yaml.max_depth = MAX_DEPTH
         try:
-            data = YAML().load(text)
+            data = yaml.load(text)
+        except MaxDepthExceededError:
+            raise InputError(f"{path} is nested too deeply: the limit is {MAX_DEPTH} levels.") from None
         except MarkedYAMLError as error:
             raise InputError(f"{path}:{error.problem_mark.line + 1}: {_syntax_advice(error)}") from None
         except (YAMLError, ValueError, TypeError) as error:
             raise InputError(f"{path} is not valid YAML: {error}") from None
-        except RecursionError:
-            raise InputError(f"{path} is nested too deeply to be a configuration file.") from None
         self.data: dict[Any, Any] = {} if data is None else data
         if not isinstance(self.data, dict):
             raise InputError(f"{path}:1: expected `name: value` entries at the top level.")

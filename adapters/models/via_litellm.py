@@ -2,39 +2,51 @@
 
 import importlib
 import os
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 from design_jury.adapters.models.faults import Fault
 
-# Otherwise importing it fetches a price list, and loads whichever .env it finds.
-_WHILE_IMPORTING = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "PYTHON_DOTENV_DISABLED": "1"}
+# LiteLLM has only global switches against fetching its own lists, and against printing advice on each error.
+_OFFLINE = {
+    "LITELLM_OFFLINE_MODE": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "true",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "true",
+}
 _lock = threading.Lock()
+_restore = ExitStack()
 _callers = 0
-_host_suppressed = False
 
 
+@contextmanager
+def _unless_set(variables: dict[str, str]) -> Iterator[None]:
+    added = {name: value for name, value in variables.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
+
+
+@cache
 def load() -> Any:
-    with _lock:
-        added = [] if "litellm" in sys.modules else [name for name in _WHILE_IMPORTING if name not in os.environ]
-        os.environ.update({name: _WHILE_IMPORTING[name] for name in added})
-        try:
-            return importlib.import_module("litellm")
-        finally:
-            for name in added:
-                del os.environ[name]
+    with _lock, _unless_set(_OFFLINE | {"PYTHON_DOTENV_DISABLED": "1"}):
+        return importlib.import_module("litellm")
 
 
 @contextmanager
 def _quiet(litellm: Any) -> Iterator[None]:
-    """LiteLLM prints advice on each error, and has only a global switch for it."""
-    global _callers, _host_suppressed
+    """From the first of our calls in flight to the last."""
+    global _callers
     with _lock:
         if not _callers:
-            _host_suppressed, litellm.suppress_debug_info = litellm.suppress_debug_info, True
+            _restore.enter_context(_unless_set(_OFFLINE))
+            _restore.callback(setattr, litellm, "suppress_debug_info", litellm.suppress_debug_info)
+            litellm.suppress_debug_info = True
         _callers += 1
     try:
         yield
@@ -42,7 +54,7 @@ def _quiet(litellm: Any) -> Iterator[None]:
         with _lock:
             _callers -= 1
             if not _callers:
-                litellm.suppress_debug_info = _host_suppressed
+                _restore.close()
 
 
 def complete(body: dict[str, Any], timeout: float) -> dict[str, Any]:

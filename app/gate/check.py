@@ -10,7 +10,8 @@ from design_jury.app.gate import staging
 from design_jury.app.gate.changes import find_changes
 from design_jury.app.gate.job import Job, wants_comment
 from design_jury.app.gate.outcome import Outcome, annotation, nothing_changed
-from design_jury.app.gate.verdicts import NO_VERDICT, judge, worst
+from design_jury.app.gate.verdicts import NO_VERDICT, judge
+from design_jury.app.hearings import worst
 from design_jury.app.reports import render
 from design_jury.app.reports.escapes import one_line, visible
 from design_jury.app.reports.markdown_text import inline

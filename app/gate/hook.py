@@ -9,7 +9,8 @@ import click
 
 from design_jury.app import process
 from design_jury.app.commands import options
-from design_jury.app.gate.verdicts import NO_VERDICT, judge, worst
+from design_jury.app.gate.verdicts import NO_VERDICT, judge
+from design_jury.app.hearings import worst
 from design_jury.app.outputs import print_results
 from design_jury.app.reports import printable
 from design_jury.consensus.errors import InputError, JuryError

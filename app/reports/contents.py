@@ -18,7 +18,8 @@ DISCLAIMER = "This report is an automated review. It is no legal or compliance c
 
 
 def report(result: Result) -> Report:
-    raised = objections(result.rounds[-1]) if result.rounds else []
+    everything = objections(result.rounds[-1]) if result.rounds else []
+    raised = [objection for objection in everything if not _is_bare_question(objection)]
     sections = [
         Section("warnings", "Warnings", listings=listed("", result.warnings)),
         _errors(result),
@@ -26,6 +27,7 @@ def report(result: Result) -> Report:
         _decisions(result),
         scores(result),
         *_findings(result, raised),
+        _questions([objection.lead for objection in everything if _is_bare_question(objection)]),
         _since_last_review(result),
         dissent(result),
         coverage(result),
@@ -100,6 +102,16 @@ def _findings(result: Result, raised: list[Objection]) -> list[Section]:
         Section("findings", title, " ".join(notes).strip(), cards=standing),
         Section("waived", "Waived findings", cards=[one for one in cards if one.waived]),
     ]
+
+
+def _is_bare_question(objection: Objection) -> bool:
+    return objection.lead.answer == "missing" and not objection.lead.quote
+
+
+def _questions(findings: list[Finding]) -> Section:
+    """A line each: the embedded model leaves dozens, which would bury the findings."""
+    note = "The reviewer saw no answer to these, and quoted nothing to show that they apply." if findings else ""
+    return Section("questions", "Open questions, unscored", note, listed("", _recalled(findings)))
 
 
 def _since_last_review(result: Result) -> Section:
