@@ -3,6 +3,7 @@ import socket
 
 import pytest
 from hypothesis import HealthCheck, settings
+from juries import ONE_SEAT, write
 from scripted import ScriptedServer
 
 from design_jury.adapters.models import doorway, pacing
@@ -64,3 +65,11 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("DESIGN_JURY_TEST_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"A skip fails in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def small(server, folder):
+    """Makes a jury with one seat of two checks, plus any more YAML for that seat or for others."""
+    from design_jury.crew import DesignJury
+
+    return lambda more="", **options: DesignJury(write(folder / "small.yaml", ONE_SEAT + more), **options)

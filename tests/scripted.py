@@ -76,7 +76,7 @@ class Seen:
 def critique(seen, **overrides):
     """Fails a check whose planted sentence is there, passes the rest, and takes `check_id=(answer, quote)`."""
     design, checks = seen.design, []
-    evidence = GOOD if GOOD in design else max(design.splitlines(), key=len)[:200]
+    evidence = GOOD if GOOD in design else " ".join(max(design.splitlines(), key=len).split()[:20])
     for check_id in seen.check_ids:
         flaw, mended = PLANTED.get(check_id, ("\0", "\0"))
         usual = ("fail", flaw) if flaw in design else ("pass", mended if mended in design else evidence)

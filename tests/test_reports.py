@@ -138,9 +138,9 @@ def test_doubtful_and_unscored_findings_are_marked(read):
         "quote not found in the design",
         "unverified",
         "policy.md (unverified)",
-        "no quote given",
-        "question, unscored",
         "advice, unscored",
+        "Open questions, unscored",
+        "Are retries safe?",
     )
 
 

@@ -1,0 +1,157 @@
+import json
+
+import pytest
+from juries import cli, cli_json, write
+from scripted import FLAW, FLAWED, GOOD, MENDED, RACE, SOUND, TWICE_FLAWED, critique, error
+
+WAIVE = ["session-expiry", "--reason", "Kiosk sessions: accepted.", "--owner", "Platform team"]
+
+
+def review(server, text=None, *flags):
+    """The result, and the seats that were asked."""
+    if text is not None:
+        write("docs/d.md", text)
+    server.requests.clear()
+    result = cli_json("review", "docs/d.md", *flags)[1]
+    return result, sorted(seen.seat for seen in server.requests if seen.seat != "manager")
+
+
+def all_findings(result):
+    return [finding for seat in result["rounds"][-1]["critiques"] for finding in seat["findings"]]
+
+
+def test_an_unchanged_document_gets_the_same_verdict_with_no_reviewer_call(server, folder):
+    first, _ = review(server, FLAWED)
+    server.always("security", lambda seen: critique(seen, session_expiry=("pass", GOOD)))
+    second, asked = review(server)
+    assert (asked, second["status"]) == ([], first["status"])
+    assert {seat["reused_from"] for seat in second["rounds"][0]["critiques"]} == {first["run_id"]}
+    fresh, asked = review(server, None, "--fresh")
+    assert (len(asked), fresh["status"]) == (4, "consensus_reached")
+    assert [finding["id"] for finding in fresh["since_last_review"]["not_raised_again"]] == ["security/session-expiry"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "asked"),
+    [
+        ("You have run breach investigations.", "You are new here.", ["security"]),
+        ("id: retention\n      severity: critical", "id: retention\n      severity: minor", ["governance"]),
+        ("weight: 35", "weight: 35\n  temperature: 1", ["concurrency"]),
+        ("weight: 35", "weight: 35\n  llm: other", ["concurrency"]),
+        ("weight: 35", "weight: 5", []),
+    ],
+)
+def test_editing_one_persona_reruns_only_that_seat(server, folder, old, new, asked):
+    cli("init")
+    review(server, FLAWED)
+    agents = folder / "design-jury/agents.yaml"
+    assert old in agents.read_text()
+    write(agents, agents.read_text().replace(old, new))
+    assert review(server)[1] == asked
+
+
+def test_what_was_unusable_or_unverified_is_not_reused(server, folder):
+    server.always("security", lambda seen: critique(seen, session_expiry=("fail", "An invented quote.")))
+    server.always("governance", error(401, "No."))
+    review(server, FLAWED)
+    assert set(review(server)[1]) == {"security", "governance"}
+
+
+def test_the_same_name_on_another_server_is_another_model(server, folder, monkeypatch):
+    review(server, FLAWED)
+    monkeypatch.setenv("LITELLM_BASE_URL", server.url + "/other")
+    assert len(review(server)[1]) == 4
+
+
+def test_after_an_edit_findings_are_new_still_open_or_fixed(server, folder):
+    first, _ = review(server, FLAWED)
+    assert (first["since_last_review"], all_findings(first)[0]["history"]) == (None, None)
+    second, _ = review(server, "A new first line.\n\n" + TWICE_FLAWED)
+    assert [(f["quote"], f["history"]) for f in all_findings(second)] == [(FLAW, "still_open"), (RACE, "new")]
+    third, _ = review(server, TWICE_FLAWED.replace(FLAW, MENDED))
+    assert third["since_last_review"]["run_id"] == second["run_id"]
+    assert [finding["quote"] for finding in third["since_last_review"]["fixed"]] == [FLAW]
+
+
+def test_a_waived_finding_stays_visible_until_its_section_changes(server, folder):
+    write("design-jury/waivers.yaml", "# Reviewed each quarter.\nwaivers:\n")
+    assert cli("waive", review(server, FLAWED)[0]["run_id"], *WAIVE, "--expires", "2999-01-01").exit_code == 0
+    assert "# Reviewed each quarter." in (folder / "design-jury/waivers.yaml").read_text()
+    waived, _ = review(server, FLAWED.replace("# Shop", "# The shop"))
+    [finding] = all_findings(waived)
+    assert (waived["status"], waived["rounds"][0]["composite_score"]) == ("consensus_reached", 100)
+    assert (finding["blocking"], finding["waiver"]["owner"]) == (False, "Platform team")
+
+    assert cli_json("review", write("docs/other.md", FLAWED))[1]["status"] == "changes_requested"
+    lapsed, _ = review(server, FLAWED + "Admins too.\n")
+    assert (lapsed["status"], "its section has changed" in lapsed["warnings"][0]) == ("changes_requested", True)
+
+
+def test_an_expired_waiver_says_so(server, folder):
+    cli("waive", review(server, FLAWED)[0]["run_id"], *WAIVE, "--expires", "2999-01-01")
+    waivers = folder / "design-jury/waivers.yaml"
+    write(waivers, waivers.read_text().replace("2999", "2020"))
+    result, _ = review(server)
+    assert (result["status"], result["warnings"]) == (
+        "changes_requested",
+        ["The waiver for security/session-expiry expired on 2020-01-01."],
+    )
+
+
+def test_mistakes_about_waivers_are_refused(server, folder):
+    run_id = review(server, FLAWED)[0]["run_id"]
+    assert "Did you mean `security/session-expiry`" in cli("waive", run_id, "security/sesion-expiry", *WAIVE[1:]).stderr
+    cli("waive", run_id, *WAIVE)
+    waivers = folder / "design-jury/waivers.yaml"
+    write(waivers, waivers.read_text() + "    expiry: 2020-01-01\n")
+    done = cli("review", "docs/d.md")
+    assert (done.exit_code, "Did you mean `expires`" in done.stderr) == (2, True)
+
+
+@pytest.fixture
+def receipt(server, folder):
+    review(server, SOUND)
+    return review(server, FLAWED, "--out", "out")[0]
+
+
+def test_a_receipt_verifies_offline_and_says_what_that_does_not_prove(server, receipt):
+    server.close()
+    done = cli("verify", "out/result.json")
+    assert (done.exit_code, "does not show" in done.stdout) == (0, True)
+    write("docs/d.md", SOUND)
+    done = cli("verify", "out/result.json")
+    assert (done.exit_code, "not the text that was reviewed" in done.stdout) == (3, True)
+
+
+def test_a_verdict_on_a_revision_is_not_passed_off_as_the_originals(server, folder):
+    review(server, FLAWED, "--revise", "--out", "out")
+    assert "not on it" in cli("verify", "out/result.json").stdout
+    assert "that the verdict is on" in cli("verify", "out/result.json", "--document", "out/final-design.md").stdout
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda result: result.update(status="consensus_reached"),
+        lambda result: result.update(status="approved_by_human"),
+        lambda result: result.update(final_output=SOUND),
+        lambda result: result.update(rounds=[]),
+        lambda result: result["rounds"][0].update(composite_score=99),
+        lambda result: result["rounds"][0]["critiques"][0].update(findings=[]),
+        lambda result: result["receipt"].pop(),
+        lambda result: result["receipt"].pop(0),
+        lambda result: result["receipt"].append(result["receipt"][-1]),
+        lambda result: result["receipt"][-1]["critique"]["checks"].pop(),
+        lambda result: result["receipt"][0]["design"].update(text=SOUND),
+        lambda result: result["receipt"][0].update(design=None),
+        lambda result: result["receipt"][0]["rules"].update(threshold=1),
+    ],
+)
+def test_a_result_that_was_tampered_with_does_not_verify(receipt, tamper):
+    tamper(receipt)
+    assert cli("verify", write("forged.json", json.dumps(receipt))).exit_code == 3
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", "not json", '{"format_version": 2}'])
+def test_what_is_no_result_is_bad_input(folder, text):
+    assert cli("verify", write("r.json", text)).exit_code == 2
