@@ -38,7 +38,8 @@ prompts:
     Above are only the passages that a revision wrote. They replace these, and the rest of the design is unchanged:
     {original}
   part: |-
-    That is one part of a longer design (lines {first_line} to {last_line}). The other parts are reviewed separately.
+    That is one part of a longer design (lines {first_line} to {last_line}). The other parts are reviewed separately,
+    so what this part merely leaves out is never a "fail".
   review: |-
     {material}
     {persona}

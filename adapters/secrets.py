@@ -4,7 +4,7 @@ import os
 import re
 
 SECRET_NAME = re.compile(r"(?:^|_)(?:api_?key|key|token|secret|password|credentials?)(?:_|$)", re.IGNORECASE)
-_URL_LOGIN = re.compile(r"(?<=://)[^/\s@]{1,500}@")
+_URL_LOGIN = re.compile(r"(?<=://)[^/\s]{1,500}@")
 # Local servers are given keys such as "ollama", which are no secret and also occur as words.
 _SHORTEST_WORD = 12
 

@@ -58,8 +58,9 @@ def _whole(seat: Seat, said: Review | Abstention) -> Review | Abstention:
 
 
 def _ballot(ledger: Ledger, seat: Seat, review: Review) -> Ballot:
-    findings = carry_blockers(ledger, seat.name, check_claims(ledger, seat, review.critique))
-    findings = mark_regressions(ledger, seat.name, [_waived(ledger, finding) for finding in findings])
+    # Waivers first, or a waived finding would stand in for a blocker on the same check elsewhere.
+    findings = [_waived(ledger, finding) for finding in check_claims(ledger, seat, review.critique)]
+    findings = mark_regressions(ledger, seat.name, carry_blockers(ledger, seat.name, findings))
     return Ballot(seat, findings, review.critique.score, vetoed=review.critique.passed_hard_gate is False)
 
 
@@ -81,7 +82,7 @@ def _outcome(ledger: Ledger, ballots: list[Ballot]) -> tuple[Status | None, Reas
         return "escalated_to_human", "regression"
     if _unopposed(ledger, ballots):
         documents = (ledger.opening.brief, ledger.opening.design)
-        if any(document and document.unread_pages for document in documents):
+        if any(document and (document.unread_pages or document.unread_includes) for document in documents):
             return "escalated_to_human", "unread"
         return "consensus_reached", None
     if ledger.round_limit is None:

@@ -32,7 +32,16 @@ def says_the_same(before: str, after: str) -> bool:
     return before.split() == after.split()
 
 
-def changed_paragraphs(before: str, after: str) -> tuple[str, str]:
+def changed_passages(before: str, after: str) -> tuple[str, str]:
     """What went and what came, without what stayed."""
-    old, new = dict.fromkeys(before.split("\n\n")), dict.fromkeys(after.split("\n\n"))
+    old, new = _passages(before), _passages(after)
     return "\n\n".join(part for part in old if part not in new), "\n\n".join(part for part in new if part not in old)
+
+
+def _passages(text: str) -> dict[str, None]:
+    """Paragraphs, and of a long one its lines and sentences."""
+    return dict.fromkeys(
+        passage
+        for paragraph in text.split("\n\n")
+        for passage in (re.split(r"\n|(?<=[.!?]) |(?<=。)", paragraph) if len(paragraph) > 1500 else [paragraph])
+    )

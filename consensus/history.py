@@ -30,16 +30,18 @@ def carry_blockers(ledger: Ledger, seat: str, findings: list[Finding]) -> list[F
         raised_again = any(
             now.blocking and now.quoted_from and _same_objection(now, blocker, place["span"]) for now in findings
         )
+        # A brief cannot be rewritten, so a remark that quotes it needs some other way to clear.
+        any_check_will_do = blocker.check is None and blocker.quoted_from == "baseline"
         cleared = any(
             number > raised
-            and passed.id == blocker.id
+            and (passed.id == blocker.id or any_check_will_do)
             and passed.quote not in ledger.versions[raised - 1]
             and passed.quote in ledger.versions[-1]
             for number, passed in passes
         )
         if place["quoted_from"] and not raised_again and not cleared:
             carried = blocker.model_copy(update=place | {"carried_from_round": raised, "regression": False})
-            findings = [now for now in findings if now.id != blocker.id] + [carried]
+            findings = [now for now in findings if now.id != blocker.id or now.waiver] + [carried]
     return findings
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from design_jury.consensus.critique import Answer, Critique, Remark
 
 IsVerified = Callable[[Answer | Remark], bool]
+_STRICTNESS = {"not_applicable": 0, "pass": 0, "missing": 1, "fail": 2}
 
 
 def merge_parts(parts: Sequence[Critique], verified: IsVerified) -> Critique:
@@ -27,12 +28,13 @@ def merge_correction(first: Critique, second: Critique, verified: IsVerified) ->
         new = [answer for answer in second.checks if answer.id == old.id]
         better = [answer for answer in new if answer.answer == "fail" or verified(answer)]
         if verified(old):
-            checks += [old, *(answer for answer in better if answer.answer == "fail" != old.answer)]
+            checks += [old, *(answer for answer in better if _STRICTNESS[answer.answer] > _STRICTNESS[old.answer])]
         else:
             checks += better or ([old] if old.answer == "fail" else new)
 
     kept = [remark for remark in first.findings if verified(remark)]
-    mended = [remark for remark in second.findings if remark.quote not in {known.quote for known in kept}]
+    known = {(remark.quote, remark.severity) for remark in kept}
+    mended = [remark for remark in second.findings if (remark.quote, remark.severity) not in known]
     doubted = [remark for remark in first.findings if remark.severity == "critical" and not verified(remark)]
     dropped = doubted[sum(remark.severity == "critical" for remark in mended) :]
     update = {"checks": tuple(dict.fromkeys(checks)), "findings": (*kept, *mended, *dropped)}

@@ -32,8 +32,8 @@ _WHY_AND_QUESTION: dict[Reason, tuple[str, str]] = {
         "Check that this is a design and that the rubrics fit it, then judge it yourself or use a stronger model.",
     ),
     "unread": (
-        "The text passed, but some pages hold no text that could be read.",
-        "Read those pages yourself, or run OCR on them and review the document again.",
+        "What was read passed, but some pages or included files were not read.",
+        "Read them yourself, or review a copy that has their text (run OCR, or render the includes).",
     ),
 }
 

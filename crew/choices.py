@@ -7,7 +7,7 @@ from typing import Any
 from design_jury.adapters.models.calls import Message
 from design_jury.adapters.models.text_tools import object_schema
 from design_jury.consensus.critique import Answer, Critique
-from design_jury.consensus.rules import Seat
+from design_jury.consensus.rules import REQUIREMENTS, Seat
 from design_jury.consensus.sentences import by_opening, sentences
 from design_jury.crew.material import Material
 from design_jury.crew.questions import LETTERS, Questions
@@ -35,10 +35,12 @@ def review_by_choices(
         room = max(len(choice.encode()) for choice in choices)
         return worker.insist(Question(model, messages, room, {"choices": choices}), partial(_chosen, choices))[0]
 
+    # The requirements always apply to a whole design, so that seat has no "neither" to slip through by.
+    letters = ("A", "B") if seat.name == REQUIREMENTS and span == material.whole else tuple(LETTERS)
     answers = []
     for number, check in enumerate(seat.rubric, start=1):
         tell(f"check {number} of {len(seat.rubric)}")
-        answer = LETTERS[choose(questions.choice(shown, check), questions.letters)]
+        answer = LETTERS[choose(questions.choice(shown, check, letters), letters)]
         # "Neither" cannot tell a gap from a check that does not apply: it stays an unscored question.
         quote = ""
         if answer != "missing" and quotable:

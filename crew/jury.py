@@ -96,6 +96,8 @@ class DesignJury:
     ) -> Result:
         if brief is None and design is None:
             raise InputError("Give the jury a `brief` or a `design`.")
+        if not isinstance(revise, bool):
+            raise InputError(f"`revise` must be True or False, not {revise!r}.")
         case = Case(
             brief=_document(brief, "brief"),
             design=_document(design, "design"),

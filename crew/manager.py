@@ -66,7 +66,7 @@ class Manager:
         round_then = ledger.round
         self._panel.finish_in_code()
         # A resume may have the manager back, unless a revision that was made without it would be lost.
-        if self._failure and ledger.round == round_then:
+        if self._failure and ledger.outcome[0] == "incomplete" and ledger.round == round_then:
             self._session.doorway.journal.retire(self._failure.calls)
 
     def _is_going_nowhere(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from design_jury.adapters.config.personas import Persona
 from design_jury.adapters.config.prompts import Prompts, fenced
-from design_jury.consensus.edits import changed_paragraphs
+from design_jury.consensus.edits import changed_passages
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.quotes import IndexedText
 from design_jury.consensus.rules import REQUIREMENTS
@@ -40,7 +40,7 @@ def material_for(seat: str, ledger: Ledger, prompts: Prompts) -> Material:
 
 def changes_only(ledger: Ledger, prompts: Prompts) -> Material:
     """For the requirements seat, when the original and its revision do not fit side by side."""
-    went, came = changed_paragraphs(ledger.versions[0].text, ledger.versions[-1].text)
+    went, came = changed_passages(ledger.versions[0].text, ledger.versions[-1].text)
     context = prompts("changes", original=fenced("original", went))
     return Material(prompts, IndexedText(came, ledger.versions[-1].markup), context)
 

@@ -38,18 +38,13 @@ class Questions:
         rubric = "\n".join(self._lines(seat.rubric))
         return self._put(name, material=material, persona=persona, rubric=rubric, extras="\n".join(extras))
 
-    def choice(self, material: str, check: Check) -> list[Message]:
+    def choice(self, material: str, check: Check, letters: tuple[str, ...] = tuple(LETTERS)) -> list[Message]:
         options = [self.practice(check, "pass"), self.practice(check, "fail"), self._prompts("neither")]
-        lines = [f"{letter}. {option}" for letter, option in zip(self.letters, options, strict=False)]
+        lines = [f"{letter}. {option}" for letter, option in zip(letters, options, strict=False)]
         return self._put("choose", material=material, options="\n".join(lines))
 
     def citation(self, material: str, check: Check, answer: AnswerKind) -> list[Message]:
         return self._put("cite", material=material, practice=self.practice(check, answer))
-
-    @property
-    def letters(self) -> tuple[str, ...]:
-        # The requirements always apply, so that seat has no "neither" to slip through by.
-        return ("A", "B") if self._seat.name == REQUIREMENTS else tuple(LETTERS)
 
     def practice(self, check: Check, answer: AnswerKind) -> str:
         return check.check if answer == "pass" else check.violation or self._prompts("unmet", check=check.check)

@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from design_jury.adapters.evidence import Evidence
-from design_jury.adapters.models.json_text import objects, without_thoughts
+from design_jury.adapters.models.json_text import pieces, without_thoughts
 from design_jury.consensus.critique import Answer, AnswerKind, Critique, Remark
 from design_jury.consensus.edits import apply_edits
 from design_jury.consensus.rules import Seat, Severity
@@ -28,17 +28,30 @@ class Unusable(Exception):
 
 
 def one_object(text: str, *keys: str) -> dict[str, Any]:
-    candidates = [value for value in objects(text) if value.keys() & keys]
-    if not candidates:
+    found = [_folded_keys(piece) if isinstance(piece, dict) else piece for piece in pieces(text)]
+    chosen = next((piece for piece in found if isinstance(piece, dict) and piece.keys() & keys), None)
+    if chosen is None:
         raise Unusable(f'It holds no complete JSON object with "{keys[0]}".')
-    # Which of two it meant would be a guess, and one may have been planted in the document.
-    if any(other != candidates[0] for other in candidates):
-        raise Unusable("It holds several different JSON objects. Send exactly one.")
-    return candidates[0]
+    # A second object may hold the rest of the review, or one that was planted in the document.
+    rest = "".join(str(piece) for piece in found if piece != chosen).lower().replace("'", '"').replace(" ", "")
+    if any(f'"{key}":' in rest or f"{key}:[" in rest for key in (*keys, "findings", "severity", "answer")):
+        raise Unusable("Part of the reply stands outside its JSON object. Send exactly one, complete.")
+    return chosen
+
+
+def _folded_keys(value: dict[str, Any]) -> dict[str, Any]:
+    folded = {key.strip().lower(): item for key, item in value.items()}
+    if len(folded) < len(value):
+        raise Unusable("A key is given twice.")
+    return folded
 
 
 def read_critique(text: str, seat: Seat, evidence: Evidence, part_start: int) -> Critique:
     reply = one_object(text, "checks" if seat.rubric else "score")
+    for key, value in reply.items():
+        holds_objects = isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict) for v in value))
+        if holds_objects and key not in ("checks", "findings"):
+            raise Unusable(f'"{key[:40]}" would not be read. Put each problem under "findings".')
 
     def claim(item: dict[str, Any]) -> dict[str, Any]:
         cited = _items(item, "citations") if evidence.sources else []
@@ -104,7 +117,7 @@ def _items(owner: dict[str, Any], key: str) -> list[dict[str, Any]]:
     items = owner.get(key) or []
     if not (isinstance(items, list) and all(isinstance(item, dict) for item in items) and len(items) <= _MOST_ITEMS):
         raise Unusable(f'"{key}" must be a list of at most {_MOST_ITEMS} objects.')
-    return items
+    return [_folded_keys(item) for item in items]
 
 
 def _text(item: dict[str, Any], key: str) -> str:

@@ -9,7 +9,6 @@ from design_jury.adapters.models.tokens import estimate, estimate_messages
 from design_jury.consensus.critique import Critique
 from design_jury.consensus.document import text_sha256
 from design_jury.consensus.entries import Review
-from design_jury.consensus.errors import ModelError
 from design_jury.consensus.merging import merge_correction, merge_parts
 from design_jury.consensus.proof import Proof
 from design_jury.consensus.quotes import IndexedText
@@ -18,7 +17,7 @@ from design_jury.crew.agents import JuryAgent
 from design_jury.crew.choices import own_score_schema, review_by_choices
 from design_jury.crew.material import Material, changes_only, material_for
 from design_jury.crew.questions import REVIEW_ROOM, Questions
-from design_jury.crew.replies import Unusable, read_critique
+from design_jury.crew.replies import read_critique
 from design_jury.crew.session import Session
 from design_jury.crew.windows import Span, Window
 from design_jury.crew.worker import Question, Worker
@@ -111,13 +110,9 @@ class Reviewer:
 
         self._tell(f"{where}checking its quotes")
         feedback = self._session.prompts("unverified", problems="\n".join(doubts))
-        try:
-            second = self._worker.ask(heard.question.followed_by(heard.reply.text, feedback)).reply
-            return (
-                critique if second.cut_off else merge_correction(critique, read(second.text), self._proof.is_verified)
-            )
-        except (ModelError, Unusable):
-            return critique
+        # If this fails the seat fails: left unmended, a misquoted blocker would count as a mere question.
+        second, _ = self._worker.insist(heard.question.followed_by(heard.reply.text, feedback), read)
+        return merge_correction(critique, second, self._proof.is_verified)
 
     def _chooses(self, model: str) -> bool:
         return is_embedded(model) and bool(self._seat.rubric)

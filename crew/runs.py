@@ -10,10 +10,10 @@ from design_jury.adapters.models.journal import Journal
 from design_jury.adapters.models.naming import is_embedded, server_name
 from design_jury.adapters.models.pacing import in_background
 from design_jury.adapters.models.routes import route_for
-from design_jury.adapters.store import Store
+from design_jury.adapters.store import Store, TrailEntry
 from design_jury.adapters.webhook import announce
 from design_jury.consensus.comparison import compare
-from design_jury.consensus.entries import Note
+from design_jury.consensus.entries import Decision, Entry, Note
 from design_jury.consensus.errors import Cancelled, InputError
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import Result, conclude
@@ -58,18 +58,28 @@ def resume(run_id: str, limits: Limits, caller: Caller) -> Result:
         settings = settings.model_copy(update={"limits": merged, "server": server_name()})
         require_prices(settings, merged)
         _prepare_models(settings, caller)
-        journal = Journal(run, store.calls(run.id))
+        journal = Journal(run, store.calls(run.id), epoch=len(stored.decisions))
         # Resuming a run that ran out, with no new figure, grants the same allowance again.
         renewed = stored.result and stored.result.reason == "budget" and not (limits.max_tokens or limits.max_cost)
         budget = Budget(merged, () if renewed else journal.spends)
-        session = Session(settings, Ledger(stored.opening), store, run, journal, budget, caller, stored.decisions)
+        decided = _up_to(stored.decisions[-1], store.trail(run.id)) if stored.decisions else []
+        session = Session(settings, Ledger(stored.opening, decided), store, run, journal, budget, caller)
 
         def work() -> Result:
             crew = JuryCrew.assemble(settings)
             run.restart()
+            for entry in decided:
+                run.append(entry)
             return _see_through(crew, session, stored.subject)
 
         return _apart(work, caller)
+
+
+def _up_to(decision: Decision, trail: list[TrailEntry]) -> list[Entry]:
+    """What a person decided on is never run again, so nothing can change it under their decision."""
+    attempt = next(item.attempt for item in trail if item.entry == decision)
+    entries = [item.entry for item in trail[1:] if item.attempt == attempt]
+    return entries[: entries.index(decision) + 1]
 
 
 def _prepare_models(settings: Settings, caller: Caller) -> None:

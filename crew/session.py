@@ -1,7 +1,6 @@
 """What the agents of one run share."""
 
 import threading
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from design_jury.adapters.config.prompts import Prompts
@@ -11,7 +10,7 @@ from design_jury.adapters.models.budget import Budget
 from design_jury.adapters.models.doorway import Doorway
 from design_jury.adapters.models.journal import Journal
 from design_jury.adapters.store import Run, Store
-from design_jury.consensus.entries import Decision, Entry, Note
+from design_jury.consensus.entries import Entry, Note
 from design_jury.consensus.ledger import Ledger
 from design_jury.crew.progress import Progress
 
@@ -34,7 +33,6 @@ class Session:
         journal: Journal,
         budget: Budget,
         caller: Caller,
-        decisions: Iterable[Decision] = (),
     ) -> None:
         self.settings = settings
         self.ledger = ledger
@@ -45,7 +43,6 @@ class Session:
         self.prompts = Prompts(settings.prompts)
         self.evidence = Evidence(settings.evidence)
         self.doorway = Doorway(settings, journal, budget, caller.progress, self.note, caller.cancelled)
-        self._decisions = list(decisions)
         self._lock = threading.RLock()
 
     def record(self, entry: Entry) -> None:
@@ -53,9 +50,6 @@ class Session:
             self.run.append(entry)
             self.ledger.append(entry)
             self.progress.recorded(entry)
-            # A resumed run meets again the escalations that a person has since sent back.
-            if self._decisions and self.ledger.awaits_decision:
-                self.record(self._decisions.pop(0).model_copy(update={"round": self.ledger.round}))
 
     def note(self, text: str) -> None:
         with self._lock:

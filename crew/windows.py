@@ -62,13 +62,15 @@ class Window:
             if text is not previous:
                 done = []
             try:
-                for span in self.plan(text, overhead, done[-1][0][1] if done else 0):
+                spans = self.plan(text, overhead, done[-1][0][1] if done else 0)
+            except ModelError as error:
+                # The user may widen the window before resuming, so these refusals must not be replayed.
+                raise ModelError(str(error), refused) from None
+            try:
+                for span in spans:
                     done.append((span, read_part(span)))
                 return done
             except TooLong as error:
                 refused += error.calls
                 sent = min(self.tokens, overhead + estimate(text.text[span[0] : span[1]]) + self.room)
                 self.tokens = error.window if error.window and error.window < sent else int(sent * _SHRINK)
-            except ModelError as error:
-                # With no part read, the window was the obstacle, and the user may have widened it before resuming.
-                raise ModelError(str(error), error.calls if done else refused + error.calls) from None

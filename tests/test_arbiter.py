@@ -182,3 +182,24 @@ def test_a_waiver_holds_for_its_check_and_section_until_it_expires(change, text,
     [finding] = verdict(ruling).findings
     assert (finding.waiver is not None, ruling.evaluation.consensus_reached) == (waived, waived)
     assert verdict(ruling).score == (100 if waived else 50)
+
+
+def test_a_waived_finding_does_not_hide_a_blocker_on_the_same_check():
+    section = verdict(rule(ledger_of(PAIR), security=said(a=("fail", THREE), b=PASS))).findings[0].section_sha256
+    waiver = Waiver(document="d.md", check="security/a", section_sha256=section, reason="Known.", owner="Ops")
+    ledger = ledger_of(PAIR, waivers=[waiver])
+    rule(ledger, security=said(a=FAIL, b=PASS))
+    ruling = rule(ledger, "More words.\n\n" + DESIGN, security=said(a=("fail", THREE), b=PASS))
+    assert [(f.quote, f.blocking) for f in verdict(ruling).findings] == [(THREE, False), (TWO, True)]
+
+
+@pytest.mark.parametrize(("quote", "status"), [(MENDED, "consensus_reached"), (ONE, None)])
+def test_a_remark_that_quotes_the_brief_clears_on_new_text(quote, status):
+    ledger = ledger_of(seat("requirements", kept="critical"), brief=Document(text="Sessions must end."))
+    rule(ledger, requirements=said(("critical", "Sessions must end."), kept=PASS))
+    assert rule(ledger, DESIGN + MENDED, requirements=said(kept=("pass", quote))).status == status
+
+
+def test_an_include_that_was_not_read_is_not_approved():
+    ledger = ledger_of(PAIR, design=Document(text=DESIGN, unread_includes=("security.adoc",)))
+    assert outcome(rule(ledger, security=said(a=PASS, b=PASS))) == ("escalated_to_human", "unread")

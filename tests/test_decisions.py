@@ -106,3 +106,20 @@ def test_the_trail_holds_every_call_and_the_configuration(server, escalated):
     )
     assert trail["settings"]["rules"]["max_rounds"] == 1
     assert [entry["kind"] for entry in trail["ledger"]] == ["opening", *["review"] * 4, "ruling"]
+
+
+def test_what_was_decided_on_is_never_reviewed_again(server, small):
+    source, run_id = small().review(FLAWED).run_id, small().review(FLAWED).run_id
+    cli("delete", source)
+    server.requests.clear()
+    result = DesignJury().decide(run_id, "revise", **WHO)
+    assert [seen.design for seen in server.of("security")] == [SOUND]
+    assert (result.rounds[0].consensus_reached, len(result.decisions)) == (False, 1)
+
+
+def test_the_same_guidance_twice_is_asked_twice_even_without_a_manager(server, small):
+    server.always("manager", error(503, "Down."))
+    server.first("architect", {"edits": []}, {"edits": []})
+    run_id = small().review(FLAWED, revise=True).run_id
+    statuses = [DesignJury().decide(run_id, "revise", **WHO).status for _ in range(2)]
+    assert statuses == ["escalated_to_human", "consensus_reached"]

@@ -95,3 +95,18 @@ def test_a_long_document_is_revised_within_the_window(server):
     [comparison] = server.of("requirements")
     assert FLAW in comparison.text
     assert (MENDED in comparison.design, len(server.of("architect"))) == (True, 1)
+
+
+def test_a_prompt_that_happens_to_be_the_size_of_a_window_is_not_taken_for_cut(server, small):
+    server.first("security", lambda seen: Say(json.dumps(critique(seen)), prompt_tokens=2048))
+    result = small().review(f"{GOOD}\n\n{FILLER[:7000]}")
+    assert (result.status, len(result.rounds[0].critiques[0].parts)) == ("consensus_reached", 1)
+
+
+def test_a_long_document_without_blank_lines_is_revised(server):
+    assert DesignJury(model="gpt-4").review(LONG.replace("\n\n", "\n"), revise=True).status == "consensus_reached"
+
+
+def test_a_window_that_collapses_midway_does_not_block_a_resume(server, small):
+    server.first("security", critique, error(400, "maximum context length is 512 tokens"))
+    assert findings(DesignJury().resume(small(WINDOW).review(LONG).run_id)) == FOUND

@@ -1,6 +1,6 @@
 import pytest
 from juries import ONE_SEAT, cli, cli_json, write
-from scripted import FLAWED, SOUND, TWICE_FLAWED, Http, critique
+from scripted import FLAWED, SOUND, TWICE_FLAWED, Http, critique, error
 
 from design_jury.crew import DesignJury
 
@@ -73,3 +73,25 @@ def test_a_dry_run_counts_the_parts(server, folder):
     flags = ["--agents", write("a.yaml", ONE_SEAT + "  context_window: 4000\n")]
     estimate = cli_json("review", design, *flags, "--dry-run")[1]["one_round"]["calls"]
     assert estimate == cli_json("review", design, *flags)[1]["usage"]["calls"] > 10
+
+
+def test_a_reply_stays_capped_when_the_server_wants_a_lower_cap(server, small):
+    lower = error(400, "`max_tokens` must be less than or equal to `1500`")
+    server.before = lambda seen: lower if seen.body["max_tokens"] > 1500 else None
+    assert small(max_tokens=20_000).review(SOUND).status == "consensus_reached"
+
+
+def test_a_model_that_takes_no_cap_is_not_called_under_a_budget(server, small):
+    def refuse(seen):
+        caps = seen.body.keys() & {"max_tokens", "max_completion_tokens"}
+        return error(400, f"Unknown parameter: {caps.pop()}") if caps else None
+
+    server.before = refuse
+    assert "budget cannot be kept" in small(max_tokens=20_000).review(SOUND).errors[0]
+    assert (server.completion_tokens, small().review(SOUND).status) == (0, "consensus_reached")
+
+
+def test_a_call_that_timed_out_counts_against_the_budget(server, small):
+    server.always("security", lambda seen: str(server.closing.wait()))
+    result = small(max_tokens=4000, timeout=1).review(SOUND)
+    assert (result.reason, len(server.of("security"))) == ("budget", 1)

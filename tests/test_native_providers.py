@@ -108,7 +108,8 @@ def test_a_whole_run_through_a_real_litellm_proxy(server, folder, monkeypatch):
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     command = [proxy, "--config", write("proxy.yaml", json.dumps(config)), "--host", "127.0.0.1", "--port", str(port)]
-    environment = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+    bundled = ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "BLOG_POSTS", "POLICY_TEMPLATES", "AUTOROUTER_PRESETS")
+    environment = os.environ | {f"LITELLM_LOCAL_{name}": "true" for name in bundled} | {"LITELLM_OFFLINE_MODE": "true"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
             wait_until_up(process, f"http://127.0.0.1:{port}/health/liveliness")

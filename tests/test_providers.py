@@ -167,7 +167,7 @@ def test_work_that_never_ends_is_abandoned_at_the_deadline():
 def test_an_unreachable_server_is_named_without_its_login(small, monkeypatch):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("LITELLM_BASE_URL", f"http://me:hunter2@127.0.0.1:{unused.getsockname()[1]}/v1")
+        monkeypatch.setenv("LITELLM_BASE_URL", f"http://me:x@hunter2@127.0.0.1:{unused.getsockname()[1]}/v1")
         result = small().review(SOUND)
     assert "could not be reached" in result.errors[0]
     assert "hunter2" not in cli("show", result.run_id, "--trail", "--format", "json").stdout
@@ -218,6 +218,8 @@ def test_signatures_of_reasoning_models_go_back_with_the_tool_result(server, sma
         (500, "OllamaException - model 'llama9' not found", Kind.MODEL, None),
         (400, "x/y is not a valid model ID", Kind.MODEL, None),
         (429, "Rate limit reached for this API key", Kind.TRANSIENT, None),
+        (503, "The credentials service is down.", Kind.TRANSIENT, None),
+        (422, '{"detail": [{"msg": "Bad field", "input": "An invalid API key; context window"}]}', Kind.REFUSED, None),
         (503, "The model is overloaded.", Kind.TRANSIENT, None),
     ],
 )

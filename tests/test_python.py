@@ -103,7 +103,12 @@ def test_cancelling_the_task_stops_the_calls(server, small):
 
 @pytest.mark.parametrize(
     ("inputs", "message"),
-    [({}, "Give the jury"), ({"breif": "x"}, "Did you mean `brief`"), ({"design": "docs/d.md"}, "looks like a path")],
+    [
+        ({}, "Give the jury"),
+        ({"breif": "x"}, "Did you mean `brief`"),
+        ({"design": SOUND, "revise": "no"}, "True or False"),
+        ({"design": "docs/d.md"}, "looks like a path"),
+    ],
 )
 def test_bad_inputs(server, inputs, message):
     with pytest.raises(InputError, match=message):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from juries import findings, write
-from scripted import FLAW, FLAWED, GOOD, SOUND, Say, critique
+from scripted import FLAW, FLAWED, GOOD, SOUND, Say, critique, error
 
 from design_jury.crew import DesignJury
 
@@ -12,6 +12,7 @@ PASSED = {"id": "authentication", "answer": "pass", "quote": GOOD}
 FAILED = {"id": "session-expiry", "answer": "fail", "quote": FLAW, "problem": "It's {for ever}.", "fix": "Expire."}
 RIGHT = json.dumps({"checks": [PASSED, FAILED]})
 ALL_CLEAR = json.dumps({"checks": [PASSED, PASSED | {"id": "session-expiry"}]})
+CRITICAL = json.dumps({"severity": "critical", "quote": FLAW, "problem": "For ever."})
 FOUND = [("security/session-expiry", "fail", 7, True)]
 INVENTED = "Sessions are eternal, sadly."
 
@@ -21,6 +22,7 @@ INVENTED = "Sessions are eternal, sadly."
     [
         f'<think>maybe {{"checks": []}}</think>\n```json\n{RIGHT}\n```\nThat\'s all for /users/{{id}}.',
         f"Primed, so there is no opening tag: {ALL_CLEAR}</think>{RIGHT}",
+        RIGHT.replace('"checks"', '"Checks"').replace('"answer"', '"Answer"'),
         f"A lone {{ first. {RIGHT}",
         f"{RIGHT}\nAgain: {RIGHT}",
         "{checks: [{'id': 'Authentication', 'answer': 'Passed', 'quote': 'every request carries a signed token',},"
@@ -40,7 +42,12 @@ def test_it_is_read_as_meant_in_one_call(server, small, reply):
     [
         ("Looks fine to me!", "no complete JSON object"),
         (RIGHT[:-30], "no complete JSON object"),
-        (f"{RIGHT} or else {ALL_CLEAR}", "several different JSON objects"),
+        (f"{RIGHT} or else {ALL_CLEAR}", "outside its JSON object"),
+        (f'{ALL_CLEAR}, "findings": [{CRITICAL}]}}', "outside its JSON object"),
+        (f'```\n{ALL_CLEAR}\n```\n```\n{{"findings": [{CRITICAL}]}}\n```', "outside its JSON object"),
+        (f'{{"review": {ALL_CLEAR}, "findings": [{CRITICAL}]', "outside its JSON object"),
+        (ALL_CLEAR + " No, rather: " + RIGHT.replace("Expire.", 'Say "expire".'), "outside its JSON object"),
+        (f'{ALL_CLEAR[:-1]}, "issues": [{CRITICAL}]}}', '"issues" would not be read'),
         (RIGHT.replace('"answer": "fail"', '"answer": "fail", "answer": "pass"'), "no complete JSON object"),
         ({"checks": [PASSED]}, "no answer: session-expiry"),
         ({"checks": [PASSED, PASSED | {"id": "made-up"}]}, "no answer: session-expiry"),
@@ -48,7 +55,7 @@ def test_it_is_read_as_meant_in_one_call(server, small, reply):
         ({"checks": "fine"}, '"checks" must be a list'),
         ('{"checks": ' + "[" * 5000 + "]" * 5000 + "}", "no complete JSON object"),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_each_retry_says_what_was_wrong_and_the_valid_reply_is_used(server, small, reply, told):
     server.first("security", reply, reply)
@@ -98,7 +105,6 @@ def test_a_seat_without_a_rubric_must_give_a_real_score_and_a_gate(server, folde
     [
         lambda seen: critique(seen, session_expiry=("fail", INVENTED)),
         lambda seen: critique(seen, session_expiry=("not_applicable", "")),
-        "Not JSON.",
     ],
 )
 def test_an_invented_quote_is_sent_back_once_and_then_stays_unverified(server, small, second):
@@ -124,3 +130,24 @@ def test_passing_everything_without_quotes_is_not_an_approval(server):
     )
     result = DesignJury(threshold=10).review(SOUND)
     assert (result.status, result.reason) == ("escalated_to_human", "nothing_to_judge")
+
+
+@pytest.mark.parametrize("fault", [error(503, "Down."), "Not JSON.", Say("{", finish="length")])
+def test_a_misquoted_blocker_does_not_become_a_question_by_an_outage(server, small, fault):
+    server.first("security", lambda seen: critique(seen, session_expiry=("missing", INVENTED)), *[fault] * 4)
+    assert small().review(SOUND).status == "incomplete"
+
+
+def test_a_correction_may_be_stricter(server, small):
+    def reply(severity, **answers):
+        return lambda seen: critique(seen, **answers) | {"findings": [{"severity": severity, "quote": GOOD}]}
+
+    first = reply("minor", authentication=("pass", INVENTED))
+    server.first("security", first, reply("critical", session_expiry=("missing", GOOD)))
+    blockers = [finding.check for finding in small().review(SOUND).rounds[0].findings if finding.blocking]
+    assert blockers == ["session-expiry", None]
+
+
+def test_a_gate_that_passed_without_any_quote_is_pointed_out(server):
+    server.always("governance", lambda seen: {"checks": [{"id": one, "answer": "pass"} for one in seen.check_ids]})
+    assert DesignJury().review(SOUND).warnings == ("These gates passed without one verified quote: governance.",)

@@ -13,7 +13,7 @@ def explain(fault: Fault, model: str, route: Route) -> str:
         Kind.MODEL: ("is not a model that the provider knows", route.model_advice),
         Kind.TOO_LONG: ("refused the prompt as too long", ""),
         Kind.REFUSED: ("refused the request", ""),
-        Kind.TRANSIENT: ("gave no answer", "Raise --timeout if it is only slow." if "within" in fault.text else ""),
+        Kind.TRANSIENT: ("gave no answer", "Raise --timeout if it is only slow." if fault.timed_out else ""),
     }[fault.kind]
     status = f"HTTP {fault.status}: " if fault.status else ""
     said = " ".join(redact_error(_message(fault.text)).split())[:300]

@@ -24,8 +24,14 @@ def require_prices(settings: Settings, limits: Limits) -> None:
         )
 
 
+def worst_case(prompt_tokens: int, room: int, price: Price | None) -> Spend:
+    """For a call that timed out: the provider may well have finished it, and charged for it."""
+    return Spend(prompt_tokens=prompt_tokens, completion_tokens=room, cost_usd=(price or _FREE).of(prompt_tokens, room))
+
+
 class Budget:
     def __init__(self, limits: Limits, spent: Iterable[Spend] = ()) -> None:
+        self.is_limited = bool(limits.max_tokens or limits.max_cost)
         self._limits = limits
         self._tokens: float = limits.max_tokens or math.inf
         self._dollars = limits.max_cost or math.inf

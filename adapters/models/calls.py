@@ -42,7 +42,7 @@ class Call(Record):
     """One request sent to a provider, and what came of it."""
 
     key: str
-    """The request's fingerprint and how many times the run had asked it before."""
+    """The request's fingerprint, and which time of asking this is."""
     at: datetime
     seconds: float
     request: Request

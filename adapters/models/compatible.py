@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from design_jury.adapters.models.faults import Fault
+from design_jury.adapters.models.faults import NO_REPLY, Fault
 
 MAX_RESPONSE_BYTES = 16_000_000
 
@@ -31,7 +31,7 @@ def post(base_url: str, api_key: str, body: dict[str, Any], timeout: float) -> d
                 if len(content) > MAX_RESPONSE_BYTES or time.monotonic() > deadline:
                     raise Fault("the reply did not end")
     except httpx.TimeoutException:
-        raise Fault(f"no reply within {timeout:g} s") from None
+        raise Fault(f"{NO_REPLY} {timeout:g} s") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Fault(f"{base_url} could not be reached ({error})") from None
 

@@ -17,6 +17,9 @@ _NAMED_BY = {
     "max_completion_tokens": r"max_completion_tokens",
     "system": r"system (?:role|message|prompt)|'system'|developer instruction|roles must alternate",
 }
+_CAPS = ("max_tokens", "max_completion_tokens")
+_LOWEST_CAP = 256
+_UNKNOWN_PARAMETER = re.compile(r"unsupported|not support|unknown|unrecogni|not permitted|instead", re.IGNORECASE)
 _OUTPUT_LIMIT = re.compile(r"at most (\d+) completion tokens|> (\d+), which is the maximum")
 
 
@@ -26,6 +29,10 @@ class Dialect:
     output_limit: int | None = None
     constrained: bool = False
     """llama.cpp, which holds a reply to a schema or a grammar."""
+
+    @property
+    def caps_replies(self) -> bool:
+        return not self.refused.issuperset(_CAPS)
 
     def body(self, request: Request, room: int, prompts: Prompts) -> dict[str, Any]:
         messages = [dict(message) for message in request.messages]
@@ -63,4 +70,9 @@ class Dialect:
         # An error that spells a parameter out beats one that only hints at it.
         named.sort(key=lambda name: name not in error)
         suspects = named or [name for name in sent if name in ("tools", "response_format", "temperature")]
-        return replace(self, refused=self.refused | {suspects[0]}) if suspects else None
+        if not suspects:
+            return None
+        if suspects[0] in _CAPS and not _UNKNOWN_PARAMETER.search(error):
+            halved = body[suspects[0]] // 2
+            return replace(self, output_limit=halved) if halved >= _LOWEST_CAP else None
+        return replace(self, refused=self.refused | {suspects[0]})

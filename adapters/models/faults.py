@@ -1,5 +1,6 @@
 """What a provider's error means. Providers agree on few status codes, so their wording is read too."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -22,7 +23,12 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 
 _CREDIT = _any("insufficient_quota", "credit balance is too low", "insufficient credits", "budget has been exceeded")
-_KEY = _any(r"api[ _-]?key", "authenticationerror", "credentials")
+_KEY = _any(
+    "authenticationerror",
+    r"api[ _-]?key (?:not valid|expired|client option)",
+    r"(?:invalid|incorrect|missing|no) (?:\w+ ){0,2}(?:x-)?api[ _-]?key",
+    r"(?:missing|unable to locate) credentials",
+)
 _TOO_LONG = _any(
     r"context[ _](?:length|window|size|limit)",
     "contextwindowexceeded",
@@ -50,12 +56,27 @@ _WINDOW = _any(
 _RETRY_DELAY = re.compile(r"retryDelay\W+([\d.]+)s")
 
 
+NO_REPLY = "no reply within"
+
+
+def _without_echo(text: str) -> str:
+    """Some servers repeat the request in their error, and a design may well speak of keys or context windows."""
+    try:
+        echo = ("input", "request", "messages", "body")
+        return json.dumps(
+            json.loads(text, object_hook=lambda table: {k: v for k, v in table.items() if k not in echo}),
+            ensure_ascii=False,
+        )
+    except (ValueError, RecursionError):
+        return text
+
+
 class Fault(Exception):
     """One request that failed. `status` is None when no HTTP answer came."""
 
     def __init__(self, text: str, status: int | None = None, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(text)
-        self.text = text[:4000]
+        self.text = _without_echo(text)[:4000].encode(errors="replace").decode()
         self.status = status
         self.headers = {name.lower(): value for name, value in (headers or {}).items()}
 
@@ -78,6 +99,10 @@ class Fault(Exception):
         if _KEY.search(text):
             return Kind.KEY
         return Kind.TRANSIENT if status is None or status >= 500 or status in (408, 409) else Kind.REFUSED
+
+    @property
+    def timed_out(self) -> bool:
+        return self.status == 408 or self.text.startswith(NO_REPLY)
 
     @property
     def window(self) -> int | None:

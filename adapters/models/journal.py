@@ -16,7 +16,9 @@ class Keeper(Protocol):
 
 
 class Journal:
-    def __init__(self, keeper: Keeper | None = None, earlier: Iterable[Call] = ()) -> None:
+    def __init__(self, keeper: Keeper | None = None, earlier: Iterable[Call] = (), epoch: int = 0) -> None:
+        """Each decision by a person begins an epoch, in which the same request is a new one."""
+        self._epoch = epoch
         self._keeper = keeper
         self._lock = threading.Lock()
         self._asked: Counter[str] = Counter()
@@ -31,7 +33,7 @@ class Journal:
         fingerprint = request.fingerprint
         with self._lock:
             self._asked[fingerprint] += 1
-            return f"{fingerprint}.{self._asked[fingerprint]}"
+            return f"{fingerprint}.{self._epoch}.{self._asked[fingerprint]}"
 
     def finished(self, key: str) -> Call | None:
         return self._finished.pop(key, None)

@@ -19,21 +19,28 @@ def without_thoughts(text: str) -> str:
 
 
 def objects(text: str) -> list[dict[str, Any]]:
+    return [piece for piece in pieces(text) if isinstance(piece, dict)]
+
+
+def pieces(text: str) -> list[dict[str, Any] | str]:
+    """The objects, and the text between them."""
     text = without_thoughts(text)
-    found: list[dict[str, Any]] = []
+    found: list[dict[str, Any] | str] = []
     position = false_starts = 0
     while false_starts < _MOST_FALSE_STARTS:
         start = text.find("{", position)
+        between = text[position : start if start >= 0 else None]
         # Some models are primed with the opening tag, so that only the closing one marks a thought.
-        if any(closing in text[position : start if start >= 0 else None] for _, closing in _THOUGHTS):
-            found.clear()
+        for _, closing in _THOUGHTS:
+            if closing in between:
+                found, between = [], between.rpartition(closing)[2]
+        found.append(between)
         if start < 0:
             return found
         end = _closing(text, start)
-        if (value := decode(text[start:end])) is not None:
-            found.append(value)
-        else:
-            false_starts += 1
+        value = decode(text[start:end])
+        false_starts += value is None
+        found.append(text[start:end] if value is None else value)
         position = end or start + 1
     return []
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from design_jury.adapters.models.dialect import Dialect
-from design_jury.adapters.models.faults import Fault
+from design_jury.adapters.models.faults import NO_REPLY, Fault
 from design_jury.consensus.errors import Cancelled
 
 LONGEST_PAUSE = 120.0
@@ -41,7 +41,7 @@ def within(seconds: float, cancelled: threading.Event, work: Callable[[], T]) ->
     while not wait([future], POLL_SECONDS).done:
         pause(0, cancelled)
         if time.monotonic() > deadline:
-            raise Fault(f"no reply within {seconds:g} s")
+            raise Fault(f"{NO_REPLY} {seconds:g} s")
     return future.result()
 
 
@@ -66,9 +66,14 @@ class Provider:
                 self._in_flight -= 1
                 self._changed.notify_all()
 
-    def hold_off(self, seconds: float) -> None:
+    def backoff_after(self, fault: Fault, usual: float) -> float:
+        """How long the caller alone should wait. A rate limit pauses everyone."""
+        if fault.retry_after is None and fault.status != 429:
+            return usual
         with self._changed:
+            seconds = usual if fault.retry_after is None else fault.retry_after
             self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+        return 0
 
     def wait_out_pause(self, cancelled: threading.Event) -> bool:
         """False if the provider has asked for a longer pause than a run should sit through."""

@@ -36,4 +36,4 @@ def was_truncated(request: Request, reported: int) -> bool:
     if reported < _SMALLEST_WINDOW:
         # No model has so small a window: the server is not counting, which matters once a window could be full.
         return reported > 0 and floor > _USUAL_WINDOWS[0] / 2
-    return reported < floor or (fills_a_window(reported) and reported < estimate_prompt(request))
+    return reported < floor
