@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from design_jury.adapters.config.prompts import Prompts
-from design_jury.adapters.config.settings import Settings
+from design_jury.adapters.config.settings import Limits, Settings
 from design_jury.adapters.models.catalogue import price_of
 from design_jury.adapters.models.naming import is_embedded
 from design_jury.adapters.models.tokens import estimate, estimate_messages
@@ -82,11 +82,12 @@ def _spend(settings: Settings, seat: str, calls: int, prompt: int, written: int)
 def print_estimates(settings: Settings, cases: Sequence[Case], format_: str, as_list: bool) -> None:
     if format_ not in ("text", "json"):
         raise InputError("--dry-run prints text or json.")
-    estimates = []
+    estimates, ranges = [], []
     for case in cases:
         rounds = settings.rules.max_rounds if case.revise else 1
         name = case.opening(settings).document.name
         least, most = estimate_usage(settings, case, 1), estimate_usage(settings, case, rounds)
+        ranges.append((least, most))
         estimates.append({"document": name, "one_round": least.model_dump(), "all_rounds": most.model_dump()})
         if format_ == "text":
             lines = [f"{name}: an estimate, without retries, tool calls or reused critiques. No model was called."]
@@ -95,6 +96,25 @@ def print_estimates(settings: Settings, cases: Sequence[Case], format_: str, as_
             click.echo(printable("\n".join(lines)))
     if format_ == "json":
         click.echo(inert_json(estimates if as_list else estimates[0]), nl=False)
+    for note in _over_budget(settings.limits, *zip(*ranges, strict=True)):
+        click.echo(f"Note: {note}", err=format_ == "json")
+
+
+def _over_budget(limits: Limits, least: Sequence[Usage], most: Sequence[Usage]) -> Iterator[str]:
+    """All the designs share one budget."""
+    if limits.max_cost and any(usage.cost_usd is None for usage in most):
+        yield "A price is unknown, so the estimate cannot be held against --max-cost."
+    for rounds, usages in (("one round", least), ("all rounds", most)):
+        tokens = sum(usage.prompt_tokens + usage.completion_tokens for usage in usages)
+        cost = sum(usage.cost_usd or 0 for usage in usages)
+        over = []
+        if limits.max_tokens and tokens > limits.max_tokens:
+            over.append(f"{tokens:,} tokens against --max-tokens {limits.max_tokens}")
+        if limits.max_cost and cost > limits.max_cost:
+            over.append(f"${cost:.4f} against --max-cost {limits.max_cost:g}")
+        if over:
+            yield f"The estimate for {rounds} is over the budget ({'; '.join(over)}), so the run may stop incomplete."
+            return
 
 
 def _in_words(spend: Usage | SeatSpend) -> str:

@@ -10,7 +10,7 @@ import click
 from design_jury.adapters.config.settings import Settings, load_settings
 from design_jury.adapters.config.waivers_file import load_waivers
 from design_jury.adapters.models.budget import Budget, require_prices
-from design_jury.app.commands.options import chosen
+from design_jury.app.commands.options import chosen, say_files_in_use
 from design_jury.app.estimates import print_estimates
 from design_jury.app.outputs import Outputs, print_results
 from design_jury.app.progress import live_progress
@@ -29,11 +29,14 @@ def hear(cases: Sequence[Case], flags: dict[str, Any], as_list: bool = False) ->
     format_, out, dry_run = flags.pop("format_"), flags.pop("out"), flags.pop("dry_run")
     options = chosen(flags)
     settings = load_settings(options, embedded_by_default=True)
+    say_files_in_use(options)
     if dry_run:
         print_estimates(settings, cases, format_, as_list)
         return 0
     documents = [document for case in cases for document in (case.brief, case.design) if document]
     outputs = Outputs(out, [Path(document.name) for document in documents], several=as_list)
+    if out or as_list:
+        settings = settings.model_copy(update={"reports": outputs.place})
     return deliver(judge_all(settings, cases, options.waivers), outputs, format_, as_list)
 
 

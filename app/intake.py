@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from design_jury.adapters.documents import MAX_FILE_BYTES, find_documents, parse_document, read_document, text_document
+from design_jury.app.outputs import is_output
 from design_jury.consensus.document import Document
+from design_jury.consensus.errors import InputError
 from design_jury.crew.cases import looks_like_a_path
 
 
@@ -17,12 +19,25 @@ def _standard_input() -> Document:
 def read_brief(argument: str) -> Document:
     if argument == "-":
         return _standard_input()
-    if os.path.lexists(argument) or looks_like_a_path(argument):
+    if os.path.lexists(argument):
         return read_document(Path(argument))
-    return text_document(argument, "brief")
+    if not looks_like_a_path(argument):
+        return text_document(argument, "brief")
+    try:
+        return read_document(Path(argument))
+    except InputError as error:
+        advice = " If these words are the brief itself, pass them on standard input, with -."
+        raise InputError(f"{error}{advice if ' ' in argument.strip() else ''}") from error
+
+
+def _designs_at(path: Path) -> list[Path]:
+    files = [file for file in find_documents([path]) if file == path or not is_output(file)]
+    if not files:
+        raise InputError(f"{path.as_posix()} holds only what Design Jury wrote. To review one of its files, name it.")
+    return files
 
 
 def read_designs(arguments: Sequence[str]) -> list[tuple[Document, Path | None]]:
-    paths = find_documents([Path(argument) for argument in arguments if argument != "-"])
+    paths = find_documents([file for argument in arguments if argument != "-" for file in _designs_at(Path(argument))])
     designs: list[tuple[Document, Path | None]] = [(read_document(path), path) for path in paths]
     return [(_standard_input(), None), *designs] if "-" in arguments else designs

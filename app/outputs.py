@@ -8,8 +8,10 @@ from pathlib import Path
 
 import click
 
+from design_jury.adapters.config.settings import ReportPlace
 from design_jury.adapters.documents import read_text, restore_inline_data
 from design_jury.app.reports import diff, printable, render, show
+from design_jury.consensus.entries import Opening
 from design_jury.consensus.errors import InputError, JuryError
 from design_jury.consensus.result import Result
 
@@ -29,6 +31,22 @@ def print_results(results: Sequence[Result], format_: str, as_list: bool = False
         click.echo(render(results, format_, as_list=as_list), nl=False)
 
 
+def is_output(path: Path) -> bool:
+    """Whether a run wrote this file."""
+    return path.name in _NAMES and all((path.parent / name).is_file() for name in (*_REPORTS, _DIFF))
+
+
+def is_still_for(run: Opening, place: ReportPlace) -> bool:
+    """False if the folder is gone or on another machine, or if a later run has written to it."""
+    result = Path(place.folder, "result.json")
+    try:
+        if place.several or not result.exists():
+            return result.parent.is_dir()
+        return result.stat().st_mtime < run.started_at.timestamp() or run.run_id.encode() in result.read_bytes()[:200]
+    except OSError:
+        return False
+
+
 class Outputs:
     """Refuses, before the run, a folder that cannot be written or where an input would be overwritten."""
 
@@ -46,6 +64,10 @@ class Outputs:
             raise InputError(f"{self._root} cannot be made: {error.strerror}. Choose a folder with --out.") from error
         if not os.access(self._root, os.W_OK):
             raise InputError(f"{self._root} cannot be written. Choose a folder with --out.")
+
+    @property
+    def place(self) -> ReportPlace:
+        return ReportPlace(folder=printable(str(self._root.resolve())), several=self._several)
 
     def write(self, results: Sequence[Result]) -> str:
         """Returns a line that says where."""

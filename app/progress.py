@@ -26,7 +26,8 @@ class ShownProgress(Progress):
         self._active: dict[str, tuple[bars.TaskID, float]] = {}
 
     def notice(self, text: str) -> None:
-        self._console.print(Text(printable(text)), soft_wrap=True)
+        # A terminal would break a long line inside a word. A log keeps it whole.
+        self._console.print(Text(printable(text)), soft_wrap=not self._console.is_terminal)
 
     def transfer(self, label: str, done: int, total: int) -> None:
         self._update(label, f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB", done, total)

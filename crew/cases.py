@@ -4,6 +4,7 @@ import re
 import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from pathlib import Path
 
 from design_jury.adapters.config.settings import Settings
@@ -13,6 +14,9 @@ from design_jury.consensus.document import Document, text_sha256
 from design_jury.consensus.entries import Opening, Source
 from design_jury.consensus.quotes import UNSPACED
 from design_jury.consensus.waivers import Waiver
+
+_USUAL_FOLDERS = ("adr", "briefs", "designs", "docs", "documents", "examples", "notes", "rfcs", "specs", "src")
+_LINKING_WORDS = {"a", "an", "and", "between", "for", "in", "of", "on", "our", "that", "the", "to", "which", "with"}
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,18 @@ def looks_like_a_path(argument: str) -> bool:
         return False
     pieces = text.split()
     is_prose = len(pieces) >= 3 or len(re.findall(f"[{UNSPACED}]", text)) >= 8
-    starts_in_a_folder = text.startswith(("/", "~")) or (
-        "/" in pieces[0] and Path(text.partition("/")[0][:60]).is_dir()
-    )
     has_suffix = text.lower().endswith(tuple(SUFFIXES)) and len(pieces) < 8
-    return not is_prose or starts_in_a_folder or has_suffix or "\\" in pieces[0]
+    return not is_prose or _starts_in_a_folder(text, pieces) or has_suffix or "\\" in pieces[0]
+
+
+def _starts_in_a_folder(text: str, pieces: list[str]) -> bool:
+    """As "docs/my new brief" does, and "CI/CD for our monorepo" or "read/write splitting for orders" does not."""
+    folder, slash, _ = text.partition("/")
+    if text.startswith(("/", "~")) or (slash and Path(folder[:60]).is_dir()):
+        return True
+    if "/" not in pieces[0] or not 3 <= len(pieces) < 8 or text.endswith((".", "?", "!")):
+        return False
+    if pieces[0].isupper():
+        return False
+    is_folder_name = bool(get_close_matches(folder.lower(), _USUAL_FOLDERS, cutoff=0.75))
+    return is_folder_name or _LINKING_WORDS.isdisjoint(piece.lower() for piece in pieces)

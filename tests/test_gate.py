@@ -260,6 +260,12 @@ def test_a_waiver_counts_only_once_the_base_has_it(hub, tmp_path):
     assert hub.push({}).run().verdict == PASSED
 
 
+def test_a_misspelt_file_on_the_base_is_refused(hub, server):
+    hub.commit("main", {"design-jury/agents.yml": LENIENT})
+    run = hub.push({DESIGN: SOUND}).run()
+    assert (run.verdict, "Rename it to agents.yaml" in run.log) == (REFUSED, True)
+
+
 def test_the_jury_and_its_evidence_come_from_the_base(hub, server):
     tasks = (ROOT / "tasks.yaml").read_text().replace("threshold: 88", "threshold: 50")
     files = {"design-jury/agents.yaml": LENIENT, "design-jury/tasks.yaml": tasks, "design-jury/evidence/a.md": "Rule."}

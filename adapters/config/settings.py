@@ -48,7 +48,14 @@ def checked(kind: type[R], **values: Any) -> R:
         return kind.model_validate({name: value for name, value in values.items() if value is not None})
     except ValidationError as invalid:
         first = invalid.errors()[0]
-        raise InputError(f"{first['loc'][0]} {first['msg'].partition(' ')[2]}, not {first['input']!r}.") from None
+        problem = first["msg"].removeprefix("Value error").partition(" ")[2]
+        raise InputError(f"{first['loc'][0]} {problem}, not {first['input']!r}.") from None
+
+
+class ReportPlace(Record):
+    folder: str
+    several: bool
+    """Each run has a subfolder."""
 
 
 class Settings(Record):
@@ -62,6 +69,8 @@ class Settings(Record):
     server: str | None = None
     """LITELLM_BASE_URL, without any login."""
     notes: tuple[str, ...] = ()
+    reports: ReportPlace | None = None
+    """Where the command line wrote, so that `resume` and `decide` write there too."""
 
     @property
     def prices(self) -> dict[str, Price]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from design_jury.adapters.config.personas import Amount, Text
 from design_jury.adapters.config.prompts import PLACEHOLDER
@@ -11,7 +11,16 @@ from design_jury.adapters.config.yaml_file import YamlFile, suggestion
 from design_jury.consensus.record import Record
 
 PRODUCT_TASKS = Path(__file__).parents[2] / "tasks.yaml"
-Threshold = Annotated[Amount, Field(le=100)]
+
+
+def _out_of_100(threshold: float) -> float:
+    """A mark out of 1 or 10 would pass almost any design."""
+    if 0 < threshold < 10:
+        raise ValueError("is out of 100, such as 88. It should be at least 10 (or 0, to let the gates alone decide)")
+    return threshold
+
+
+Threshold = Annotated[Amount, Field(le=100), AfterValidator(_out_of_100)]
 RoundLimit = Annotated[int, Field(ge=1, le=20)]
 
 

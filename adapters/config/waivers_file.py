@@ -28,13 +28,17 @@ def load_waivers(path: Path) -> tuple[Waiver, ...]:
 
 
 def add_waiver(path: Path, waiver: Waiver) -> None:
-    """Keeps the file's comments and its other entries."""
-    data = {}
-    if path.exists():
-        load_waivers(path)
-        data = YamlFile(path).data
+    """Renews the entry for the same finding, if there is one. Keeps the file's comments and its other entries."""
+    data, known = (YamlFile(path).data, load_waivers(path)) if path.exists() else ({}, ())
     entries = data["waivers"] = data.get("waivers") or []
-    entries.append(waiver.model_dump(exclude_none=True))
+    fields = waiver.model_dump(exclude_none=True)
+    same = [entry for entry, old in zip(entries, known, strict=True) if _subject(old) == _subject(waiver)]
+    for entry in same:
+        if waiver.expires is None:
+            entry.pop("expires", None)
+        entry.update(fields)
+    if not same:
+        entries.append(fields)
     text, yaml = StringIO(), YAML()
     yaml.width = 120
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -46,3 +50,7 @@ def add_waiver(path: Path, waiver: Waiver) -> None:
         draft.replace(path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def _subject(waiver: Waiver) -> tuple[Path, str, str]:
+    return Path(waiver.document.replace("\\", "/")), waiver.check, waiver.section_sha256

@@ -18,11 +18,14 @@ MAX_CHARACTERS = 500_000
 MAX_DEPTH = 20
 Place = Sequence[str | int]
 M = TypeVar("M", bound=BaseModel)
+# What other tools call our keys.
+_SYNONYMS = {"model": "llm", "model_name": "llm", "fallback_model": "fallback_llm", "checks": "rubric"}
 
 
 def suggestion(word: object, known: Iterable[str]) -> str:
     names = {name.lower(): name for name in sorted(known)}
-    if close := get_close_matches(str(word).lower(), names, n=1):
+    typed = str(word).lower()
+    if close := get_close_matches(_SYNONYMS[typed] if _SYNONYMS.get(typed) in names else typed, names, n=1):
         return f"Did you mean `{names[close[0]]}`?"
     return f"Use one of: {', '.join(names.values())}." if names else "Remove it."
 
@@ -62,6 +65,8 @@ class YamlFile:
             problem = f"unknown key. {suggestion(first['loc'][-1], _keys_at(model, first['loc'][:-1]))}"
         elif first["type"] == "missing":
             problem = "this key is required. Add it."
+        elif first["type"].startswith("date_"):
+            problem = "should be a date, written as YYYY-MM-DD."
         elif first["type"] == "model_type":
             problem = "should hold indented `key: value` entries."
         elif first["type"] == "tuple_type":

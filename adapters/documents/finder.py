@@ -1,6 +1,7 @@
 """From the paths that a user typed to the files to review."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -31,6 +32,8 @@ def find_documents(paths: Sequence[Path]) -> list[Path]:
 
 def unreadable(path: Path, error: OSError | ValueError) -> InputError:
     name = path.as_posix()
+    if url := re.match(r"([a-z][a-z\d+]+):/", name, re.I):  # A Path keeps one of the two slashes.
+        return InputError(f"{url[1]}://… is a URL, and nothing is fetched. Save it as a file, and give its path.")
     if isinstance(error, PermissionError):
         return InputError(f"{name} cannot be read: permission denied. Check its permissions, or close it elsewhere.")
     if not isinstance(error, FileNotFoundError):

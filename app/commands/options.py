@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from design_jury.app import project
+
 if TYPE_CHECKING:
     from design_jury.adapters.config.settings import Options
 
 F = TypeVar("F", bound=Callable[..., Any])
-PROJECT_FOLDER = Path("design-jury")
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -29,6 +30,7 @@ def formats(*names: str) -> Callable[[F], F]:
 
 
 out = click.option("--out", type=PATH, metavar="DIR", help="Where to write the reports [design-jury-out/ID].")
+out_again = click.option("--out", type=PATH, metavar="DIR", help="Where to write the reports [where the run did].")
 waivers = click.option("--waivers", type=PATH, metavar="FILE", help="Accepted findings [design-jury/waivers.yaml].")
 timeout = click.option("--timeout", type=float, metavar="SECONDS", help="For one call [300].")
 limits = _together(
@@ -46,7 +48,7 @@ jury = _together(
 )
 deliberation = _together(
     jury,
-    click.option("--threshold", type=float, help="The composite score to reach [88]."),
+    click.option("--threshold", type=float, help="The composite score to reach, out of 100 [88]."),
     click.option("--max-rounds", type=int, help="Review rounds before a person is asked [3]."),
     limits,
     click.option("--fresh", is_flag=True, help="Ask every seat again, even for a request that it has answered."),
@@ -60,7 +62,24 @@ def chosen(flags: dict[str, Any]) -> "Options":
     """A file that no flag names is taken from the folder that `init` made here, if it is there."""
     from design_jury.adapters.config.settings import Options, checked
 
-    for name in ("agents", "tasks", "waivers"):
-        if flags.get(name) is None and (PROJECT_FOLDER / f"{name}.yaml").exists():
-            flags = flags | {name: PROJECT_FOLDER / f"{name}.yaml"}
-    return checked(Options, **flags)
+    files = {name: flags.get(name) or project.find(name) for name in project.OPTIONS}
+    note_passed_over([name for name, path in files.items() if path is None])
+    return checked(Options, **flags | files)
+
+
+def note_passed_over(names: list[str]) -> None:
+    if missed := {name: path for name in names if (path := project.passed_over(name))}:
+        flags = " ".join(f"--{name} {path}" for name, path in missed.items())
+        where = f"only {project.PROJECT_FOLDER}/ in the current folder is read"
+        click.echo(f"Note: YAML nearby is not in use, since {where}. To use it, add: {flags}", err=True)
+
+
+def say_files_in_use(options: "Options") -> None:
+    from design_jury.app.reports import printable
+
+    files = [
+        str(getattr(options, name)) if name in options.model_fields_set else f"the built-in {name}.yaml"
+        for name in project.OPTIONS
+        if getattr(options, name)
+    ]
+    click.echo(printable(f"Using {', '.join(files[:-1])} and {files[-1]}."), err=True)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from design_jury.app.commands import options
+from design_jury.app.project import PROJECT_FOLDER
 from design_jury.consensus.errors import InputError
 
 
@@ -17,7 +18,7 @@ def init() -> None:
     from design_jury.adapters.config.tasks_file import PRODUCT_TASKS
 
     for source in (PRODUCT_AGENTS, PRODUCT_TASKS):
-        target = options.PROJECT_FOLDER / source.name
+        target = PROJECT_FOLDER / source.name
         if target.exists():
             click.echo(f"Kept {target}, which is already there.")
             continue

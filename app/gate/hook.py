@@ -25,7 +25,9 @@ from design_jury.consensus.errors import InputError, JuryError
 def _hook(designs: tuple[Path, ...], **flags: Any) -> NoReturn:
     try:
         process.prepare()
-        results = judge(designs, options.chosen(flags))
+        chosen = options.chosen(flags)
+        options.say_files_in_use(chosen)
+        results = judge(designs, chosen)
         print_results(results, "text")
         status = worst(results).exit_status
     except JuryError as error:

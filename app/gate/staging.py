@@ -10,10 +10,10 @@ from pathlib import Path
 from design_jury.adapters.config.settings import Options, checked
 from design_jury.adapters.documents import SUFFIXES
 from design_jury.adapters.home import home_dir, models_dir
-from design_jury.app.commands.options import PROJECT_FOLDER
 from design_jury.app.gate.changes import Changes
 from design_jury.app.gate.job import Job, given
 from design_jury.app.gate.repository import Repository
+from design_jury.app.project import OPTIONS, PROJECT_FOLDER, refuse_misspelling
 from design_jury.consensus.errors import InputError
 
 MAX_DESIGNS = 500
@@ -38,10 +38,13 @@ def stage_designs(job: Job, changes: Changes, names: list[str]) -> Path:
 def base_options(job: Job, base: str) -> Options:
     repository, folder = Repository(job.checkout), _emptied(job.scratch / "base")
     files = {}
-    for option in ("agents", "tasks", "waivers"):
+    for option in OPTIONS:
         name = f"{PROJECT_FOLDER}/{option}.yaml"
         if content := repository.file(base, name):
             files[option] = repository.copy(name, content, folder)
+        else:
+            beside = repository.files(base, [f":(glob){PROJECT_FOLDER}/*"])
+            refuse_misspelling(option, (Path(other).name for other in beside))
     evidence = Path(given("evidence") or PROJECT_FOLDER / "evidence").as_posix()
     if sources := repository.files(base, [f":(literal){evidence}"]):
         for name in filter(is_document, sources):

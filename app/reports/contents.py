@@ -55,6 +55,11 @@ def _errors(result: Result) -> Section:
     if result.status != "incomplete":
         return Section("errors", "")
     advice = "Mend the cause, then resume" if result.errors else "Resume the run"
+    if result.reason == "model_failed":
+        advice = (
+            "To change a model or the YAML, start a new run: this one keeps its own. Otherwise mend the cause,"
+            " then resume"
+        )
     listings = [*listed("", result.errors), Listing(f"{advice}. Finished calls are not repeated", ())]
     return Section("errors", "How to go on", listings=listings, command=command(result, "resume"))
 
