@@ -14,7 +14,8 @@ from statistics import median
 from delayed_server import INSTANT, Call, DelayedServer, Pace
 
 JURY = [sys.executable, "-m", "design_jury.main"]
-IMPORT_CREWAI = [sys.executable, "-c", "import crewai"]
+# Without the second that Python then takes to shut down, which would flatter every ratio.
+IMPORT_CREWAI = [sys.executable, "-c", "import crewai, os; os._exit(0)"]
 REPEATS = 3
 # Nothing of the caller's, such as a key, a store or a webhook, reaches a measured process.
 _INHERITED = ("PATH", "HOME", "LANG", "PYTHONPATH", "PYTHONPYCACHEPREFIX")
