@@ -14,6 +14,7 @@ BENCHMARKS = (
     "memory",
     "growth",
     "listing",
+    "rivals",
 )
 
 
