@@ -6,18 +6,19 @@ from design_jury.consensus.result import Comparison, Result
 
 
 def compare(result: Result, earlier: Result) -> Result:
+    """By the first round, since what only the architect's copy mends is still in the author's file."""
     if not (result.rounds and earlier.rounds):
         return result
     # The author may have taken over the jury's revision; otherwise they edited what they had handed in.
     judged = earlier.versions[: len(earlier.rounds)]
     index = judged.index(result.versions[0]) if result.versions[0] in judged else 0
-    before, after = IndexedText(judged[index]), IndexedText(result.versions[len(result.rounds) - 1])
+    before, after = IndexedText(judged[index]), IndexedText(result.versions[0])
     known = earlier.rounds[index].findings
 
-    last = result.rounds[-1]
-    heard = {critique.reviewer_persona for critique in last.critiques if not critique.abstained}
-    passes = [passed for critique in last.critiques for passed in critique.passes if passed.verified]
-    gone = [old for old in known if old.seat in heard and not any(_same(old, now) for now in last.findings)]
+    first = result.rounds[0]
+    heard = {critique.reviewer_persona for critique in first.critiques if not critique.abstained}
+    passes = [passed for critique in first.critiques for passed in critique.passes if passed.verified]
+    gone = [old for old in known if old.seat in heard and not any(_same(old, now) for now in first.findings)]
 
     def fixed(old: Finding) -> bool:
         removed = old.quoted_from == "design" and old.quote not in after

@@ -4,8 +4,11 @@ from design_jury.consensus.entries import Escalation, Version
 from design_jury.consensus.evaluation import Finding, Reason, Round
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.objections import by_priority
+from design_jury.consensus.outline import sections
+from design_jury.consensus.quotes import IndexedText
 from design_jury.consensus.record import Record
 
+_MOST_NAMED = 8
 _WHY_AND_QUESTION: dict[Reason, tuple[str, str]] = {
     "max_rounds": (
         "The round limit was reached without consensus.",
@@ -53,7 +56,6 @@ def write_ticket(ledger: Ledger, reason: Reason) -> Ticket:
         why += f" In its words: {ledger.all(Escalation)[-1].detail}"
     last = ledger.rounds[-1]
     scored = [finding for finding in by_priority(last) if finding.scored]
-    guidance = {version.round: version.guidance for version in ledger.all(Version)}
     threshold = ledger.opening.rules.threshold
     return Ticket(
         why=why,
@@ -63,11 +65,45 @@ def write_ticket(ledger: Ledger, reason: Reason) -> Ticket:
             for seat in last.critiques
             if not seat.passed_hard_gate or (seat.score is not None and seat.score < threshold)
         ),
-        tried=tuple(_attempt(round_, guidance.get(round_.round_number, "")) for round_ in ledger.rounds),
+        tried=tuple(_attempt(ledger, round_) for round_ in ledger.rounds),
         question=question,
     )
 
 
-def _attempt(round_: Round, guidance: str) -> str:
-    order = f"The architect was told: “{guidance}” " if guidance else ""
-    return f"Round {round_.round_number}: {order}{round_.synthesis_summary}"
+def _attempt(ledger: Ledger, round_: Round) -> str:
+    number = round_.round_number
+    said = [f"The architect was told: “{v.guidance}”" for v in ledger.all(Version) if v.round == number and v.guidance]
+    if number > 1:
+        before, after = (_blockers(one) for one in (ledger.rounds[number - 2], round_))
+        changes = {
+            "Sections changed": _changed_sections(*ledger.versions[number - 2 : number]),
+            "No longer blocking": [name for name in before if name not in after],
+            "Newly blocking": [name for name in after if name not in before],
+        }
+        said += [f"{label}: {_some(names)}." for label, names in changes.items() if names]
+    return " ".join([f"Round {number}:", *said, round_.synthesis_summary])
+
+
+def _blockers(round_: Round) -> list[str]:
+    return list(dict.fromkeys(finding.id for finding in by_priority(round_) if finding.blocking))
+
+
+def _changed_sections(before: IndexedText, after: IndexedText) -> list[str]:
+    old, new = _words_by_title(before), _words_by_title(after)
+    return [
+        (f"“{title}”" if title else "the untitled text")
+        + (" (added)" if title not in old else " (removed)" if title not in new else "")
+        for title in new | old
+        if old.get(title) != new.get(title)
+    ]
+
+
+def _words_by_title(version: IndexedText) -> dict[str, list[str]]:
+    words: dict[str, list[str]] = {}
+    for section in sections(version.text, version.markup):
+        words.setdefault(section.title, []).extend(version.text[section.start : section.end].split())
+    return words
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")

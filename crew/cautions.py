@@ -6,6 +6,7 @@ from design_jury.adapters.config.settings import Settings
 from design_jury.adapters.models.naming import HOW_TO_CHOOSE, is_embedded
 from design_jury.consensus.entries import Review
 from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.summary import count
 
 
 def cautions(settings: Settings, ledger: Ledger) -> list[str]:
@@ -23,12 +24,14 @@ def cautions(settings: Settings, ledger: Ledger) -> list[str]:
             notes.append(f"These gates passed without one verified quote: {', '.join(bare)}.")
     for document in filter(None, (ledger.opening.brief, ledger.opening.design)):
         unread = {
-            "Images": document.unread_images,
-            "Included files": document.unread_includes,
-            "Pages": document.unread_pages,
+            "image": document.unread_images,
+            "included file": document.unread_includes,
+            "page": document.unread_pages,
         }
         notes += [
-            f"{kind} of {document.name} that were not read: {len(items)}." for kind, items in unread.items() if items
+            f"The jury did not read {count(len(items), kind)} of {document.name}."
+            for kind, items in unread.items()
+            if items
         ]
     return notes
 

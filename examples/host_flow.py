@@ -9,7 +9,7 @@ from pathlib import Path
 from crewai.flow import Flow, listen, router, start
 from pydantic import BaseModel
 
-from design_jury.crew import DesignJury
+from design_jury.crew import DesignJury, JuryError
 
 
 class Proposal(BaseModel):
@@ -41,4 +41,9 @@ class DesignGate(Flow[Proposal]):
 
 
 if __name__ == "__main__":
-    print(DesignGate(tracing=False, suppress_flow_events=True).kickoff(inputs={"path": sys.argv[1]}))
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        print(DesignGate(tracing=False, suppress_flow_events=True).kickoff(inputs={"path": sys.argv[1]}))
+    except JuryError as error:
+        sys.exit(f"Error: {error}")

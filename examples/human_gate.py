@@ -13,7 +13,7 @@ from crewai.flow.human_feedback import HumanFeedbackResult
 from crewai.flow.persistence import SQLiteFlowPersistence
 from pydantic import BaseModel
 
-from design_jury.crew import DesignJury, Result
+from design_jury.crew import DesignJury, JuryError, Result
 
 
 class Inbox:
@@ -42,10 +42,10 @@ class HumanGate(Flow[Review]):
     # No `emit`: that would have a model interpret the person's words, and an approval must not be a guess.
     @listen("escalated")
     @human_feedback(message="Approve, reject or revise?", provider=Inbox())
-    def ask(self) -> str:
+    def consult(self) -> str:
         return self.state.question
 
-    @router(ask)
+    @router(consult)
     def after_decision(self, answer: HumanFeedbackResult) -> str:
         return self._route(DesignJury().decide(self.state.run_id, **json.loads(answer.feedback)))
 
@@ -74,4 +74,9 @@ def main(command: str, subject: str, *decision: str) -> str:
 
 
 if __name__ == "__main__":
-    print(main(*sys.argv[1:]))
+    if (sys.argv[1:2], len(sys.argv)) not in ((["start"], 3), (["decide"], 6)):
+        sys.exit(__doc__)
+    try:
+        print(main(*sys.argv[1:]))
+    except JuryError as error:
+        sys.exit(f"Error: {error}")

@@ -5,6 +5,7 @@ import pytest
 from juries import findings
 from scripted import FLAW, GOOD, MENDED, Say, critique, error
 
+from design_jury.app.reports import render
 from design_jury.crew import DesignJury
 
 FILLER = "".join(
@@ -95,6 +96,7 @@ def test_a_long_document_is_revised_within_the_window(server):
     [comparison] = server.of("requirements")
     assert FLAW in comparison.text
     assert (MENDED in comparison.design, len(server.of("architect"))) == (True, 1)
+    assert "requirements: compared only the changed passages" in render([result], "text")
 
 
 def test_a_prompt_that_happens_to_be_the_size_of_a_window_is_not_taken_for_cut(server, small):

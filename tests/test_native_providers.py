@@ -7,11 +7,12 @@ import socket
 import subprocess
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
-from juries import write
+from juries import COMMAND, write
 from scripted import FLAWED, SOUND, Say, Seen, behave, error
 
 from design_jury.crew import DesignJury
@@ -52,15 +53,9 @@ def ollama(text, call, read):
     return {"message": message, "done": True, "done_reason": "stop", "prompt_eval_count": read, "eval_count": 10}
 
 
-@pytest.mark.parametrize(
-    ("model", "shape", "priced"),
-    [
-        ("anthropic/claude-sonnet-4-5", anthropic, True),
-        ("gemini/gemini-2.5-flash", gemini, True),
-        ("ollama_chat/scripted", ollama, False),
-    ],
-)
-def test_a_whole_run_in_a_providers_own_format(monkeypatch, model, shape, priced):
+@contextmanager
+def provider_mock(monkeypatch, shape):
+    """Yields the number of tokens that each call has read."""
     read = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -87,11 +82,37 @@ def test_a_whole_run_in_a_providers_own_format(monkeypatch, model, shape, priced
         for provider in ("ANTHROPIC", "GEMINI", "OLLAMA"):
             monkeypatch.setenv(f"{provider}_API_BASE", f"http://127.0.0.1:{mock.server_port}")
             monkeypatch.setenv(f"{provider}_API_KEY", "test-key-1234")
+        try:
+            yield read
+        finally:
+            mock.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("model", "shape", "priced"),
+    [
+        ("anthropic/claude-sonnet-4-5", anthropic, True),
+        ("gemini/gemini-2.5-flash", gemini, True),
+        ("ollama_chat/scripted", ollama, False),
+    ],
+)
+def test_a_whole_run_in_a_providers_own_format(monkeypatch, model, shape, priced):
+    with provider_mock(monkeypatch, shape) as read:
         result = DesignJury(model=model).review(FLAWED, revise=True)
-        mock.shutdown()
     assert (result.errors, result.warnings, result.final_output) == ((), (), SOUND)
     assert (result.usage.calls, result.usage.prompt_tokens) == (len(read), sum(read))
     assert bool(result.usage.cost_usd) is priced
+
+
+@pytest.mark.parametrize(
+    ("model", "shape"), [("anthropic/claude-sonnet-4-5", anthropic), ("gemini/gemini-2.5-flash", gemini)]
+)
+def test_no_library_warning_reaches_the_command_line(monkeypatch, folder, model, shape):
+    """LiteLLM's types make pydantic warn of `ReadOnly`, and only a filter of LiteLLM's own hides that."""
+    with provider_mock(monkeypatch, shape):
+        command = [*COMMAND, "review", write("d.md", FLAWED), "--revise", "--model", model]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "Warning" in done.stderr) == (0, False), done.stderr
 
 
 def test_a_whole_run_through_a_real_litellm_proxy(server, folder, monkeypatch):

@@ -175,3 +175,22 @@ def test_the_manuals_python_runs(server, folder):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(blocks), {})
     assert {run.status for run in Store.open().runs()} >= {"consensus_reached", "approved_by_human"}
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (["host_flow.py"], "python examples/host_flow.py"),
+        (["host_flow.py", "absent.md"], "Error: absent.md does not exist."),
+        (["human_gate.py", "decide"], "python examples/human_gate.py"),
+    ],
+)
+def test_an_example_that_is_called_wrongly_says_so(server, folder, command, said):
+    example = [sys.executable, ROOT / "examples" / command[0], *command[1:]]
+    done = subprocess.run(example, capture_output=True, text=True)
+    assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
+
+
+def test_the_manual_imports_only_what_is_public():
+    pages = "".join(page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    assert set(re.findall(r"(?:from|import) (design_jury\S*)", pages)) == {"design_jury.crew"}

@@ -66,10 +66,12 @@ def test_an_escalation_has_warnings_then_a_ticket_and_each_finding_once(read):
         samples.WEAK,
         "What blocks",
         "Finding 1 (critical): concurrency/idempotency; line 13",
+        "A retry can charge the card twice.",
         "Who objects",
         "concurrency, governance, performance",
         "What was tried",
         "Mend the blockers first.",
+        "Sections changed: “Sessions”. No longer blocking: security/session-expiry. Composite",
         "What must be decided",
         "design-jury decide k3v9x2mq approve|reject|revise --by NAME --note TEXT",
         "gate failed, 37.5",
@@ -103,7 +105,11 @@ def test_an_override_is_not_worded_as_consensus(read, action, word):
 
 
 def test_guidance_from_a_person_stays_on_record(read):
-    assert_in_order(read(samples.decided("revise")), "The revision passed", "release-manager asked for a revision")
+    assert_in_order(
+        read(samples.decided("revise")),
+        "The revision passed",
+        "release-manager sent the revision of round 2 back to the architect",
+    )
 
 
 def test_a_shared_place_appears_once_with_who_raised_what(read):
@@ -240,3 +246,25 @@ def test_an_unknown_format_is_refused():
 def test_importing_reports_loads_no_renderer():
     code = "import sys, design_jury.app.reports; print({'rich', 'jinja2', 'rapidfuzz', 'crewai'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_ticket_names_sections_that_came_and_went_and_new_blockers():
+    revision = samples.DESIGN.replace("## Sessions", "## Logins")
+    ledger = samples.judged(samples.judged(samples.opened(samples.HALF_MENDED, revise=True, max_rounds=2)), revision)
+    changes = "Sections changed: “Logins” (added), “Sessions” (removed). Newly blocking: security/session-expiry."
+    assert changes in samples.finished(ledger).ticket.tried[1]
+
+
+def test_a_margin_note_credits_a_problem_only_to_those_who_raised_it():
+    note = "security: A stolen token works for ever. (More from governance.)"
+    assert note in render([samples.changes_requested()], "html")
+
+
+@pytest.mark.parametrize("rounds", [2, 3, 4, 9])
+def test_no_score_wraps_at_80_columns(rounds):
+    ledger = samples.judged(samples.opened(revise=True, max_rounds=rounds))
+    for number in range(1, rounds):
+        samples.judged(ledger, f"{samples.DESIGN}Edit {number}.\n")
+    text = render([samples.finished(ledger)], "text")
+    assert len(re.findall(r"(?:gate failed,|FAIL) 37\.5", text)) == rounds
+    assert ("FAIL marks a failed gate." in " ".join(text.split())) is (rounds > 2)

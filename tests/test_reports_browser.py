@@ -108,3 +108,12 @@ def test_it_prints(visit):
     assert "Send an idempotency key." in "".join(pages)
     assert "Total" in pages[-1]
     assert "certification" in pages[-1]
+
+
+@pytest.mark.parametrize(("width", "media"), [(800, "screen"), (1056, "screen"), (1920, "screen"), (672, "print")])
+def test_a_line_of_80_characters_is_not_wrapped(visit, width, media):
+    text = "Short.\n" + "word " * 15 + "ends."
+    page = visit(samples.finished(samples.remarks(Remark(severity="major", quote="Short."), text=text)), width=width)
+    page.emulate_media(media=media)
+    short, long = (line.bounding_box()["height"] for line in page.locator(".with-margin .line > span").all())
+    assert long == pytest.approx(short, abs=1)

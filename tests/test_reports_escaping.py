@@ -133,3 +133,9 @@ def test_a_comment_on_hundreds_of_documents_still_fits_and_tallies_them_all():
     assert len(comment) < 65_000
     assert comment.startswith("## 601 documents: 600 passed, 1 incomplete")
     assert re.search(r"Left out .* \d+ verdicts", comment)
+
+
+def test_punctuation_stays_outside_a_code_span():
+    assert (
+        inline("Run 3fa4c2d9e1b7, (see #12). “@ops”: :smile:") == "Run `3fa4c2d9e1b7`, (see `#12`). “`@ops`”: `:smile:`"
+    )

@@ -155,3 +155,10 @@ def test_a_result_that_was_tampered_with_does_not_verify(receipt, tamper):
 @pytest.mark.parametrize("text", ["", "[]", "{}", "not json", '{"format_version": 2}'])
 def test_what_is_no_result_is_bad_input(folder, text):
     assert cli("verify", write("r.json", text)).exit_code == 2
+
+
+def test_what_only_the_architect_mended_is_not_fixed(server, folder):
+    review(server, TWICE_FLAWED)
+    result, _ = review(server, FLAWED, "--revise")
+    assert (result["status"], result["since_last_review"]["not_raised_again"]) == ("consensus_reached", [])
+    assert [finding["quote"] for finding in result["since_last_review"]["fixed"]] == [RACE]

@@ -25,11 +25,19 @@ def card(number: int, objection: Objection) -> Card:
         place=place(lead),
         quote=quote(lead),
         points=[Point(", ".join(dict.fromkeys(ids)), *said) for said, ids in alike.items()],
-        gist=f"{', '.join(objection.seats)}: {lead.problem[:GIST_LIMIT]}{'…' * (len(lead.problem) > GIST_LIMIT)}",
+        gist=_gist(objection),
         blocking=lead.blocking,
         waived=lead.waiver is not None,
         span=lead.span,
     )
+
+
+def _gist(objection: Objection) -> str:
+    problem = objection.lead.problem
+    agreeing = dict.fromkeys(finding.seat for finding in objection.findings if finding.problem == problem)
+    others = [seat for seat in objection.seats if seat not in agreeing]
+    gist = f"{', '.join(agreeing)}: {problem[:GIST_LIMIT]}{'…' * (len(problem) > GIST_LIMIT)}"
+    return gist + (f" (More from {', '.join(others)}.)" if others else "")
 
 
 def quote(finding: Finding) -> str:

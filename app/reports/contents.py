@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from design_jury.app.reports.blocks import Listing, Report, Section, Table, listed
-from design_jury.app.reports.cards import card, place, whose_lines
+from design_jury.app.reports.cards import QUOTE_LIMIT, card, place, whose_lines
 from design_jury.app.reports.coverage import coverage, usage
+from design_jury.app.reports.escapes import shortened
 from design_jury.app.reports.scores import dissent, scores
 from design_jury.app.reports.verdict import decided, moment, verdict
 from design_jury.consensus.evaluation import Finding
@@ -68,13 +69,14 @@ def _ticket(result: Result, raised: list[Objection]) -> Section:
     ticket = result.ticket
     if ticket is None:
         return Section("ticket", "")
-    # The ticket only points at findings, which the list gives in full.
+    # Quotes and fixes are left to the list of findings.
     keys = {(finding.id, finding.span) for finding in ticket.blockers}
     blockers = []
     for number, objection in enumerate(raised, start=1):
         if named := [finding for finding in objection.findings if (finding.id, finding.span) in keys]:
             ids = ", ".join(dict.fromkeys(finding.id for finding in named))
-            blockers.append(f"Finding {number} ({named[0].severity}): {ids}; {place(named[0])}")
+            problems = " ".join(dict.fromkeys(shortened(finding.problem, QUOTE_LIMIT) for finding in named))
+            blockers.append(f"Finding {number} ({named[0].severity}): {ids}; {place(named[0])}. {problems}")
     listings = [
         *listed("What blocks", blockers),
         *listed("Who objects", [", ".join(ticket.objectors) or "No seat."]),
@@ -125,7 +127,8 @@ def _since_last_review(result: Result) -> Section:
         return Section("since", "")
     listings = listed("Fixed", _recalled(since.fixed))
     listings += listed("Not raised again, though the text shows no fix", _recalled(since.not_raised_again))
-    note = f"Compared with run {since.run_id}." + ("" if listings else " No finding has gone.")
+    compared = "The design as written, not its revision, is compared" if len(result.versions) > 1 else "Compared"
+    note = f"{compared} with run {since.run_id}." + ("" if listings else " No finding has gone.")
     return Section("since", "Since the last review", note, listings)
 
 

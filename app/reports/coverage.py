@@ -7,6 +7,7 @@ from design_jury.app.reports.cards import lines, whose_lines
 from design_jury.app.reports.escapes import shortened
 from design_jury.consensus.evaluation import SeatVerdict
 from design_jury.consensus.result import Result
+from design_jury.consensus.rules import REQUIREMENTS
 from design_jury.consensus.summary import count
 from design_jury.consensus.usage import Spend
 
@@ -23,16 +24,18 @@ def coverage(result: Result) -> Section:
 def _read(result: Result) -> Iterator[str]:
     alike: dict[str, list[str]] = {}
     for seat in result.rounds[-1].critiques if result.rounds else ():
-        alike.setdefault(_reading(seat), []).append(seat.reviewer_persona)
+        alike.setdefault(_reading(seat, result), []).append(seat.reviewer_persona)
     yield from (f"{', '.join(seats)}: {reading}." for reading, seats in alike.items())
     if len(result.versions) > len(result.rounds):
         yield f"No round was completed on {'the latest version' if result.rounds else 'the design'}."
 
 
-def _reading(seat: SeatVerdict) -> str:
+def _reading(seat: SeatVerdict, result: Result) -> str:
     if seat.abstained:
         return "gave no usable critique"
     reading = f"read {lines(seat.parts[0][0], seat.parts[-1][1])}" if seat.parts else "read the whole text"
+    if not seat.parts and seat.reviewer_persona == REQUIREMENTS and result.opening.brief is None:
+        reading = "compared only the changed passages with the original"
     if len(seat.parts) > 1:
         reading += f" in {len(seat.parts)} parts ({_some([f'{first}–{last}' for first, last in seat.parts])})"
     return reading + (f"; critique reused from run {seat.reused_from}" if seat.reused_from else "")

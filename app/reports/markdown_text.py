@@ -16,7 +16,13 @@ def inline(raw: str) -> str:
 
 
 def _inert(word: re.Match[str]) -> str:
-    return f"`{word[0]}`" if _LIVE.search(word[0]) else _MARKUP.sub(r"\\\g<0>", word[0])
+    whole = word[0]
+    if not _LIVE.search(whole):
+        return _MARKUP.sub(r"\\\g<0>", whole)
+    # The sentence's punctuation stays outside, unless it is what makes the word live.
+    core = whole.lstrip("(“").rstrip(".,;:?!)”")
+    before, code, after = whole.partition(core if _LIVE.search(core) else whole)
+    return f"{before}`{code}`{after}"
 
 
 def code_block(raw: str) -> str:

@@ -5,6 +5,7 @@ from design_jury.consensus.evaluation import Round, SeatVerdict
 from design_jury.consensus.result import Result
 
 COMPOSITE = "Composite"
+_GATE_FAILED = "gate failed, "
 
 
 def by_seat(result: Result) -> dict[str, dict[int, SeatVerdict]]:
@@ -20,21 +21,24 @@ def scores(result: Result) -> Section:
     if not result.rounds:
         return Section("scores", "Scores")
     numbers = [round_.round_number for round_ in result.rounds]
+    failed = _GATE_FAILED if len(numbers) < 3 else "FAIL "  # Three rounds must fit in 80 columns.
     rows = []
     for name, verdicts in by_seat(result).items():
         seat = verdicts[max(verdicts)]
-        cells = [seat_score(verdicts[number]) if number in verdicts else "–" for number in numbers]
+        cells = [seat_score(verdicts[number], failed) if number in verdicts else "–" for number in numbers]
         rows.append([name, "hard" if seat.hard_gate else "soft", f"{seat.weight:g}", *cells])
     rows.append([COMPOSITE, "", "", *map(composite_score, result.rounds)])
     head = ["Seat", "Gate", "Weight", *(f"Round {number}" for number in numbers)]
     note = f"To pass takes a composite of {result.opening.rules.threshold:g} out of 100, and no failed gate."
+    if any(cell.startswith("FAIL ") for row in rows for cell in row[3:]):
+        note += " FAIL marks a failed gate."
     return Section("scores", "Scores", note, table=Table(head, rows, text_columns=2))
 
 
-def seat_score(seat: SeatVerdict) -> str:
+def seat_score(seat: SeatVerdict, failed: str = _GATE_FAILED) -> str:
     if seat.abstained:
         return "no answer"
-    return ("" if seat.passed_hard_gate else "gate failed, ") + _figure(seat.score)
+    return ("" if seat.passed_hard_gate else failed) + _figure(seat.score)
 
 
 def composite_score(round_: Round) -> str:

@@ -14,6 +14,7 @@ from design_jury.app.reports.escapes import one_line
 from design_jury.consensus.result import Result
 
 WIDEST = 110
+ROUNDS_IN_A_TABLE = 4
 _TONES: dict[Tone, str] = {
     "passed": "green",
     "failed": "red",
@@ -69,7 +70,9 @@ class _Layout:
             for item in listing.items:
                 yield from self.wrapped(_text(item), "    - " if listing.title else "  - ")
         if section.table:
-            yield from self.table(section.table)
+            for index, table in enumerate(_by_rounds(section.table) if section.key == "scores" else [section.table]):
+                yield from [Text()] if index else []
+                yield from self.table(table)
         for index, card in enumerate(section.cards):
             yield from [Text()] if index or section.note else []
             yield from self.card(card)
@@ -104,6 +107,13 @@ class _Layout:
     def wrapped(self, text: Text, lead: str = "") -> Iterator[Text]:
         for index, line in enumerate(text.wrap(self.console, max(self.width - len(lead), 10), overflow="fold")):
             yield _finished(Text.assemble(" " * len(lead) if index else lead, line))
+
+
+def _by_rounds(scores: Table) -> Iterator[Table]:
+    """Each repeats the seat, its gate and its weight."""
+    for start in range(3, len(scores.head), ROUNDS_IN_A_TABLE):
+        head, *rows = ([*row[:3], *row[start : start + ROUNDS_IN_A_TABLE]] for row in (scores.head, *scores.rows))
+        yield Table(head, rows, scores.text_columns)
 
 
 def _finished(line: Text) -> Text:

@@ -11,7 +11,7 @@ _STOPPED: dict[Reason | None, str] = {
     "model_failed": "A model gave no usable reply.",
     "budget": "The budget ran out.",
 }
-_ACTIONS = {"approve": "approved", "reject": "rejected", "revise": "asked for a revision of"}
+_ACTIONS = {"approve": "approved {}", "reject": "rejected {}", "revise": "sent {} back to the architect"}
 
 
 def verdict(result: Result) -> Verdict:
@@ -51,7 +51,7 @@ def _consensus(result: Result, figures: list[str]) -> Verdict:
 
 
 def decided(result: Result, decision: Decision) -> str:
-    what = f"{_ACTIONS[decision.action]} {version_name(result, decision.round)}"
+    what = _ACTIONS[decision.action].format(version_name(result, decision.round))
     return f"{decision.by} {what} on {moment(decision.at)}" + (f": “{decision.note}”" if decision.note else ".")
 
 
