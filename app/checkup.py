@@ -1,17 +1,20 @@
 """What `design-jury check` finds out."""
 
 import threading
+from functools import partial
 
 import click
 
 from design_jury.adapters import embedded
-from design_jury.adapters.config.settings import Options, Settings, load_settings
+from design_jury.adapters.config.ask_file import load_ask
+from design_jury.adapters.config.settings import Options, Settings, for_each_model, load_settings
 from design_jury.adapters.config.waivers_file import load_waivers
 from design_jury.adapters.models.budget import Budget
 from design_jury.adapters.models.calls import Request
 from design_jury.adapters.models.doorway import Doorway
 from design_jury.adapters.models.journal import Journal
 from design_jury.adapters.models.naming import is_embedded
+from design_jury.app import project
 from design_jury.app.progress import live_progress
 from design_jury.app.reports import printable
 from design_jury.consensus.errors import ModelError
@@ -24,7 +27,8 @@ def _say(text: str) -> None:
 
 
 def check_up(options: Options, offline: bool) -> bool:
-    settings = load_settings(options, embedded_by_default=True)
+    each = for_each_model(options, partial(load_settings, embedded_by_default=True))
+    settings = each[0]
     for name, persona in settings.personas.items():
         for choice in persona.tools:
             from design_jury.tools.evidence import named_tool
@@ -32,6 +36,8 @@ def check_up(options: Options, offline: bool) -> bool:
             named_tool(name, choice)
     if options.waivers:
         _say(f"{options.waivers} is valid: {count(len(load_waivers(options.waivers)), 'waiver')}.")
+    if ask := project.find("ask"):
+        _say(f"{ask} is valid: {count(len(load_ask(ask).presets), 'preset')}.")
     rules = settings.rules
     _say(f"{options.tasks.resolve()} is valid: threshold {rules.threshold:g}, {count(rules.max_rounds, 'round')}.")
     _say(f"{options.agents.resolve()} is valid:")
@@ -41,7 +47,9 @@ def check_up(options: Options, offline: bool) -> bool:
         _say(f"  {seat.name}: weight {seat.weight:g}, {gate}, {count(len(seat.rubric), 'check')}, {model}")
     for note in _notes(settings):
         _say(f"Note: {note}")
-    return offline or all([_reach(settings, model) for model in settings.models])  # noqa: C419 - report every one
+    users = {model: one for one in reversed(each) for model in one.models}
+    models = dict.fromkeys(model for one in each for model in one.models)
+    return offline or all([_reach(users[model], model) for model in models])  # noqa: C419 - report every one
 
 
 def _notes(settings: Settings) -> list[str]:

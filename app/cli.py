@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from design_jury.app import process
-from design_jury.app.commands import deciding, history, judging, setup
+from design_jury.app.commands import asking, deciding, history, judging, setup
 from design_jury.consensus.errors import InputError, JuryError
 
 INTERRUPTED = 130
@@ -31,13 +31,15 @@ def jury() -> None:
     """A jury of specialist agents reviews a software design, and code computes the verdict.
 
     \b
-    Exit status: 0 passed, 1 incomplete, 2 bad input, 3 not passed, 4 escalated to a person.
+    Exit status: 0 passed or answered, 1 incomplete, 2 bad input, 3 not passed, 4 escalated to a person.
     """
 
 
 for command in (
     judging.run,
     judging.review,
+    asking.ask,
+    asking.plot,
     setup.init,
     setup.check,
     history.runs,

@@ -9,7 +9,7 @@ from design_jury.adapters.documents import MAX_FILE_BYTES, find_documents, parse
 from design_jury.app.outputs import is_output
 from design_jury.consensus.document import Document
 from design_jury.consensus.errors import InputError
-from design_jury.crew.cases import looks_like_a_path
+from design_jury.crew.cases import looks_like_a_path, typed_question
 
 
 def _standard_input() -> Document:
@@ -26,8 +26,13 @@ def read_brief(argument: str) -> Document:
     try:
         return read_document(Path(argument))
     except InputError as error:
-        advice = " If these words are the brief itself, pass them on standard input, with -."
+        advice = " If these words are the text itself, pass them on standard input, with -."
         raise InputError(f"{error}{advice if ' ' in argument.strip() else ''}") from error
+
+
+def read_question(argument: str) -> Document:
+    typed = None if argument == "-" or os.path.lexists(argument) else typed_question(argument)
+    return typed or read_brief(argument)
 
 
 def _designs_at(path: Path) -> list[Path]:

@@ -11,6 +11,7 @@ import click
 from design_jury.adapters.config.settings import ReportPlace
 from design_jury.adapters.documents import read_text, restore_inline_data
 from design_jury.app.reports import diff, printable, render, show
+from design_jury.app.reports.side_by_side import compares_models
 from design_jury.consensus.entries import Opening
 from design_jury.consensus.errors import InputError, JuryError
 from design_jury.consensus.result import Result
@@ -19,7 +20,8 @@ DEFAULT_FOLDER = Path("design-jury-out")
 _SUFFIXES = {"markdown": ".md", "rst": ".rst", "asciidoc": ".adoc", "text": ".txt"}
 _REPORTS = {"report.md": "markdown", "report.html": "html", "result.json": "json"}
 _DIFF = "design.diff"
-_NAMES = {*_REPORTS, _DIFF, *(f"final-design{suffix}" for suffix in _SUFFIXES.values())}
+_ANSWER = "answer.md"
+_NAMES = {*_REPORTS, _DIFF, _ANSWER, *(f"final-design{suffix}" for suffix in _SUFFIXES.values())}
 
 
 def print_results(results: Sequence[Result], format_: str, as_list: bool = False) -> None:
@@ -33,7 +35,9 @@ def print_results(results: Sequence[Result], format_: str, as_list: bool = False
 
 def is_output(path: Path) -> bool:
     """Whether a run wrote this file."""
-    return path.name in _NAMES and all((path.parent / name).is_file() for name in (*_REPORTS, _DIFF))
+    if path.name not in _NAMES:
+        return bool(re.fullmatch(r"side-by-side-[0-9a-f]{12}\.html", path.name))
+    return any(all((path.parent / name).is_file() for name in (*_REPORTS, last)) for last in (_DIFF, _ANSWER))
 
 
 def is_still_for(run: Opening, place: ReportPlace) -> bool:
@@ -75,23 +79,32 @@ class Outputs:
         for result in results:
             folder = self._folder(result)
             files = {name: render([result], format_).encode() for name, format_ in _REPORTS.items()}
-            files |= _design_files(result)
-            try:
-                folder.mkdir(exist_ok=True)
-                for name, content in files.items():
-                    # Unlinked first, so that a link in the folder cannot redirect the write.
-                    (folder / name).unlink(missing_ok=True)
-                    (folder / name).write_bytes(content)
-            except OSError as error:
-                advice = f"The run is stored: see `design-jury show {result.run_id}`."
-                raise JuryError(f"{folder} cannot be written: {error.strerror}. {advice}") from error
-        return printable(f"Reports, final design and diff: {self._root if self._several else folder}")
+            files |= {_ANSWER: result.final_output.encode()} if result.opening.question else _design_files(result)
+            _write(folder, files, result.run_id)
+        if compares_models(results):
+            page = f"side-by-side-{results[0].run_id}.html"
+            _write(self._root, {page: render(results, "html").encode()}, results[0].run_id)
+            return printable(f"Side by side: {self._root / page}, next to each run's own folder")
+        what = "Reports and answer" if results[0].opening.question else "Reports, final design and diff"
+        return printable(f"{what}: {self._root if self._several else folder}")
 
     def _folder(self, result: Result) -> Path:
         if self._several:
             stem = re.sub(r"[^\w.-]+", "-", Path(result.document).stem)[:40].strip(".")
             return self._root / f"{stem}-{result.run_id}"
         return self._root if self._named else self._root / result.run_id
+
+
+def _write(folder: Path, files: dict[str, bytes], run_id: str) -> None:
+    try:
+        folder.mkdir(exist_ok=True)
+        for name, content in files.items():
+            # Unlinked first, so that a link in the folder cannot redirect the write.
+            (folder / name).unlink(missing_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        advice = f"The run is stored: see `design-jury show {run_id}`."
+        raise JuryError(f"{folder} cannot be written: {error.strerror}. {advice}") from error
 
 
 def _design_files(result: Result) -> dict[str, bytes]:

@@ -10,8 +10,10 @@ from rich.console import Console
 from rich.text import Text
 
 from design_jury.app.reports import printable
+from design_jury.app.reports.stages import stage_title
 from design_jury.consensus.entries import Abstention, Entry, Halt, Opening, Review, Ruling, Version
 from design_jury.consensus.rules import ARCHITECT
+from design_jury.consensus.stages import Stage
 from design_jury.crew.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 30
@@ -54,6 +56,9 @@ class ShownProgress(Progress):
                 self._finish(entry.seat, f"reviewed version {entry.round}{f': {tally}' if answers else ''}{reused}")
             case Abstention() | Halt():
                 self._finish(entry.seat, "stopped by the budget" if entry.reason == "budget" else "failed")
+            case Stage():
+                heard = f"{sum(not speech.failed for speech in entry.speeches)} of {len(entry.speeches)} heard. "
+                self.notice(f"{stage_title(entry)}: {heard * bool(entry.speeches)}{entry.summary}".strip())
             case Ruling():
                 self.notice(f"Round {entry.round}: {entry.evaluation.synthesis_summary}")
 

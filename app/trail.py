@@ -9,6 +9,7 @@ from design_jury.consensus import entries
 from design_jury.consensus.errors import InputError
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import Result, conclude
+from design_jury.consensus.stages import Conclusion, Stage
 from design_jury.consensus.usage import add_up
 
 
@@ -62,5 +63,10 @@ def _describe(entry: entries.Entry) -> str:
             return f"escalated ({entry.reason}). {entry.detail}"
         case entries.Decision():
             return f"{entry.by} decided to {entry.action}: {entry.note}"
+        case Stage():
+            seats = ", ".join(speech.seat for speech in entry.speeches)
+            return f"round {entry.round}, {entry.name}{f' by {seats}' if seats else ''}. {entry.summary}"
+        case Conclusion():
+            return "answered"
         case entries.Note():
             return f"note: {entry.text}"

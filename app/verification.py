@@ -38,6 +38,8 @@ def _read_results(path: Path) -> list[Result]:
         raise InputError(f"{path} is not a result that this version can read: {place} {first['msg']}.") from None
     if not results:
         raise InputError(f"{path} holds no result.")
+    if asked := next((result for result in results if result.pattern not in ("jury", "graph")), None):
+        raise InputError(f"Run {asked.run_id} is a question's. It has no verdict to verify.")
     return results
 
 

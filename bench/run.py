@@ -15,6 +15,7 @@ BENCHMARKS = (
     "growth",
     "listing",
     "rivals",
+    "patterns",
 )
 
 

@@ -8,8 +8,10 @@ from pydantic import Field
 from design_jury.consensus.critique import Critique
 from design_jury.consensus.document import Document
 from design_jury.consensus.evaluation import Reason, Round, Status
+from design_jury.consensus.plans import Pattern
 from design_jury.consensus.record import Record
 from design_jury.consensus.rules import Rules
+from design_jury.consensus.stages import Conclusion, Stage
 from design_jury.consensus.waivers import Waiver
 
 Action = Literal["approve", "reject", "revise"]
@@ -30,13 +32,16 @@ class Opening(Record):
     revise: bool = False
     waivers: tuple[Waiver, ...] = ()
     evidence: tuple[Source, ...] = ()
+    question: Document | None = None
+    pattern: Pattern = "jury"
+    model: str | None = None
 
     @property
     def document(self) -> Document:
         """What the run is about."""
-        document = self.design or self.brief
+        document = self.design or self.brief or self.question
         if document is None:
-            raise ValueError("A run has a brief or a design.")
+            raise ValueError("A run has a brief, a design or a question.")
         return document
 
 
@@ -86,7 +91,7 @@ class Escalation(Record):
 
 
 class Halt(Record):
-    """The architect or the budget failed."""
+    """The architect, a stage of a pattern or the budget failed."""
 
     kind: Literal["halt"] = "halt"
     round: int
@@ -111,9 +116,11 @@ class Note(Record):
     kind: Literal["note"] = "note"
     round: int
     text: str
+    fallback: bool = False
+    """A seat failed, and another model, code or a stand-in took its place."""
 
 
 Entry = Annotated[
-    Opening | Version | Review | Abstention | Ruling | Escalation | Halt | Decision | Note,
+    Opening | Version | Review | Abstention | Ruling | Escalation | Halt | Decision | Note | Stage | Conclusion,
     Field(discriminator="kind"),
 ]

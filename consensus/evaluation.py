@@ -14,6 +14,7 @@ Status = Literal[
     "changes_requested",
     "rejected_by_human",
     "escalated_to_human",
+    "answered",
 ]
 Reason = Literal[
     "max_rounds",

@@ -19,6 +19,7 @@ from design_jury.consensus.entries import (
 from design_jury.consensus.evaluation import Reason, Round, Status
 from design_jury.consensus.quotes import IndexedText
 from design_jury.consensus.rules import REQUIREMENTS, Seat
+from design_jury.consensus.stages import Conclusion
 
 E = TypeVar("E")
 _DECIDED: dict[str, Status | None] = {"approve": "approved_by_human", "reject": "rejected_by_human", "revise": None}
@@ -98,6 +99,8 @@ class Ledger:
                 return "incomplete", reason
             case Decision(action=action):
                 return _DECIDED[action], None
+            case Conclusion():
+                return "answered", None
         return None, None
 
     @property
@@ -116,7 +119,7 @@ class Ledger:
 
     @property
     def _turning_point(self) -> Entry:
-        kinds = Opening | Version | Ruling | Escalation | Halt | Decision
+        kinds = Opening | Version | Ruling | Escalation | Halt | Decision | Conclusion
         return next(entry for entry in reversed(self.entries) if isinstance(entry, kinds))
 
 

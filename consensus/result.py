@@ -7,13 +7,16 @@ from design_jury.consensus.document import text_sha256
 from design_jury.consensus.entries import Abstention, Decision, Entry, Halt, Note, Opening, Review, Ruling, Version
 from design_jury.consensus.evaluation import Finding, Reason, Round, Status
 from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.plans import Pattern
 from design_jury.consensus.record import Record
+from design_jury.consensus.stages import Conclusion, Stage
 from design_jury.consensus.ticket import Ticket, write_ticket
 from design_jury.consensus.usage import Usage
 
 EXIT_STATUS: dict[Status, int] = {
     "consensus_reached": 0,
     "approved_by_human": 0,
+    "answered": 0,
     "incomplete": 1,
     "changes_requested": 3,
     "rejected_by_human": 3,
@@ -40,6 +43,11 @@ class Result(Record):
     """Of the design's text as it was read, or the brief's if there was no design."""
     final_output: str
     rounds: tuple[Round, ...]
+    stages: tuple[Stage, ...] = ()
+    pattern: Pattern = "jury"
+    model: str | None = None
+    """The one given to every seat that names none."""
+    fallbacks: int = 0
     ticket: Ticket | None = None
     decisions: tuple[Decision, ...] = ()
     since_last_review: Comparison | None = None
@@ -69,14 +77,19 @@ def conclude(ledger: Ledger, usage: Usage) -> Result:
     status, reason = ledger.outcome
     opening = ledger.opening
     notes = [note.text for note in sorted(ledger.all(Note), key=lambda note: (note.round, note.text))]
+    texts = [version.text for version in ledger.versions] + [answer.text for answer in ledger.all(Conclusion)]
     return Result(
         run_id=opening.run_id,
         status=status or "incomplete",
         reason=reason if status else "interrupted",
         document=opening.document.name,
         document_sha256=text_sha256(opening.document.text),
-        final_output=ledger.versions[-1].text if ledger.versions else "",
+        final_output=texts[-1] if texts else "",
         rounds=tuple(ledger.rounds),
+        stages=tuple(ledger.all(Stage)),
+        pattern=opening.pattern,
+        model=opening.model,
+        fallbacks=sum(note.fallback for note in ledger.all(Note)),
         ticket=write_ticket(ledger, reason) if status == "escalated_to_human" and reason else None,
         decisions=tuple(ledger.all(Decision)),
         usage=usage,
@@ -88,7 +101,7 @@ def conclude(ledger: Ledger, usage: Usage) -> Result:
 
 def _receipt(ledger: Ledger) -> tuple[Entry, ...]:
     """Without what is derived, and with parallel reviews in a fixed order."""
-    kept = [entry for entry in ledger.entries if not isinstance(entry, Ruling | Note)]
+    kept = [entry for entry in ledger.entries if not isinstance(entry, Ruling | Note | Stage | Conclusion)]
     receipt: list[Entry] = []
     for parallel, entries in groupby(kept, key=lambda entry: isinstance(entry, Review | Abstention)):
         group = list(entries)

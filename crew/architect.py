@@ -21,16 +21,16 @@ from design_jury.crew.worker import Question, Worker
 
 
 class Architect:
-    def __init__(self, agent: JuryAgent, session: Session) -> None:
+    def __init__(self, agent: JuryAgent, session: Session, name: str = ARCHITECT) -> None:
         self._session = session
-        self._worker = Worker(ARCHITECT, agent, session)
+        self._worker = Worker(name, agent, session)
         persona = self._worker.persona
         self._system = introduce(persona, session.prompts)
         self._windows = {model: Window.of(persona, model, WRITING_ROOM) for model in persona.models}
         self._checks = {f"{seat.name}/{c.id}": c.check for seat in session.settings.rules.seats for c in seat.rubric}
 
     def draft(self) -> str:
-        self._session.progress.working(ARCHITECT, "drafting")
+        self._session.progress.working(self._worker.name, "drafting")
         return self._worker.with_fallback(self._draft_with)
 
     def revise(self, guidance: str) -> str:

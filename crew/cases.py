@@ -9,7 +9,8 @@ from pathlib import Path
 
 from design_jury.adapters.config.settings import Settings
 from design_jury.adapters.config.waivers_file import repository_name
-from design_jury.adapters.documents import SUFFIXES
+from design_jury.adapters.documents import SUFFIXES, text_document
+from design_jury.consensus.digest import clipped
 from design_jury.consensus.document import Document, text_sha256
 from design_jury.consensus.entries import Opening, Source
 from design_jury.consensus.quotes import UNSPACED
@@ -27,6 +28,12 @@ class Case:
     path: Path | None = None
     """The design's file, by which waivers and the last review are found."""
     waivers: tuple[Waiver, ...] = ()
+    question: Document | None = None
+
+    @classmethod
+    def asking(cls, question: Document, settings: Settings) -> "Case":
+        """For `graph`, the question is the brief."""
+        return cls(brief=question) if settings.plan.gives_a_verdict else cls(question=question, revise=False)
 
     @property
     def subject(self) -> str | None:
@@ -40,10 +47,21 @@ class Case:
             rules=settings.rules,
             brief=self.brief,
             design=self.design,
+            question=self.question,
+            pattern=settings.plan.pattern,
+            model=settings.model,
             revise=self.revise,
             waivers=tuple(w for w in self.waivers if Path(w.document.replace("\\", "/")).as_posix() == name),
             evidence=tuple(Source(id=source.name, sha256=text_sha256(source.text)) for source in settings.evidence),
         )
+
+
+def typed_question(text: str) -> Document | None:
+    """Named by its first words, which is how lists of runs show it. None if it looks like a path."""
+    if looks_like_a_path(text) and not text.strip().endswith(("?", "？")):
+        return None
+    question = text_document(text, "question")
+    return question.model_copy(update={"name": clipped(question.text, 60)})
 
 
 def looks_like_a_path(argument: str) -> bool:

@@ -30,6 +30,13 @@ class _NoReplayLog:
     def update(self, *_: Any) -> None: ...
 
 
+def seat_agents(settings: Settings) -> dict[str, JuryAgent]:
+    agents = {name: JuryAgent.of(persona) for name, persona in settings.personas.items()}
+    for name, persona in settings.personas.items():
+        agents[name].tools = [named_tool(name, choice) for choice in persona.tools]
+    return agents
+
+
 class JuryCrew(Crew):
     _task_output_handler: Any = PrivateAttr(default_factory=_NoReplayLog)
     _by_name: Mapping[str, JuryAgent] = PrivateAttr()
@@ -46,9 +53,7 @@ class JuryCrew(Crew):
     @classmethod
     def _assemble(cls, settings: Settings) -> Self:
         prompts = Prompts(settings.prompts)
-        agents = {name: JuryAgent.of(persona) for name, persona in settings.personas.items()}
-        for name, persona in settings.personas.items():
-            agents[name].tools = [named_tool(name, choice) for choice in persona.tools]
+        agents = seat_agents(settings)
         task = Task(
             name="deliberate",
             description=settings.personas[MANAGER].goal,

@@ -3,20 +3,24 @@
 import os
 from functools import partial
 from pathlib import Path
+from typing import Any, Literal
 
 from crewai import Crew
 
 from design_jury.adapters.config.agents_file import load_agents
+from design_jury.adapters.config.ask_options import AskOptions
+from design_jury.adapters.config.ask_settings import load_ask_settings
 from design_jury.adapters.config.settings import Options, checked, load_settings
 from design_jury.adapters.config.tasks_file import load_tasks
 from design_jury.adapters.config.waivers_file import load_waivers
+from design_jury.adapters.config.yaml_file import suggestion
 from design_jury.adapters.documents import read_document, text_document
 from design_jury.consensus.document import Document
 from design_jury.consensus.entries import Action
 from design_jury.consensus.errors import InputError
 from design_jury.consensus.result import Result
 from design_jury.crew import runs
-from design_jury.crew.cases import Case, looks_like_a_path
+from design_jury.crew.cases import Case, looks_like_a_path, typed_question
 from design_jury.crew.decisions import record_decision
 from design_jury.crew.kickoff import ReusableCrew, awaited
 from design_jury.crew.session import Caller
@@ -45,6 +49,8 @@ class DesignJury:
         evidence: Source | None = None,
         waivers: Source | None = None,
         fresh: bool = False,
+        pattern: Literal["jury", "graph"] = "jury",
+        candidates: int = 1,
     ) -> None:
         self._options = checked(
             Options,
@@ -60,6 +66,8 @@ class DesignJury:
             evidence=evidence,
             waivers=waivers,
             fresh=fresh,
+            pattern=pattern,
+            candidates=candidates,
         )
         load_agents(self._options.agents)
         load_tasks(self._options.tasks)
@@ -76,6 +84,10 @@ class DesignJury:
         """Judge a design as written, or with `revise` loop until consensus or escalation."""
         return self._start(Caller(), brief=brief, design=design, revise=revise)
 
+    def ask(self, question: Source, **choices: Any) -> Result:
+        """Answer an open question. `choices` are the flags of `design-jury ask`, such as `pattern` and `panel`."""
+        return self._ask(question, choices, Caller())
+
     def resume(self, run_id: str) -> Result:
         """Go on with an incomplete run, as it was configured. Only this jury's budget and time limits apply."""
         return runs.resume(run_id, self._options.limits, Caller())
@@ -90,6 +102,18 @@ class DesignJury:
 
     async def areview(self, design: Source, *, brief: Source | None = None, revise: bool = False) -> Result:
         return await awaited(partial(self._start, brief=brief, design=design, revise=revise))
+
+    async def aask(self, question: Source, **choices: Any) -> Result:
+        return await awaited(partial(self._ask, question, choices))
+
+    def _ask(self, source: Source, choices: dict[str, Any], caller: Caller) -> Result:
+        if unknown := [name for name in choices if name not in AskOptions.model_fields]:
+            raise InputError(f"`ask` takes no `{unknown[0]}`. {suggestion(unknown[0], AskOptions.model_fields)}")
+        question = (isinstance(source, str) and typed_question(source)) or _document(source, "question")
+        if question is None:
+            raise InputError("Give a question.")
+        settings = load_ask_settings(self._options, checked(AskOptions, **choices), question.text)
+        return runs.start(settings, Case.asking(question, settings), caller)
 
     def _start(
         self, caller: Caller, *, brief: Source | None = None, design: Source | None = None, revise: bool = True

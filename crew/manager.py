@@ -62,7 +62,7 @@ class Manager:
     def _finish_in_code(self) -> None:
         ledger = self._panel.ledger
         cause = f"The manager failed: {self._failure}" if self._failure else "The manager lapsed."
-        self._session.note(f"{cause} Code finished the protocol, by the same rules.")
+        self._session.note(f"{cause} Code finished the protocol, by the same rules.", fallback=True)
         round_then = ledger.round
         self._panel.finish_in_code()
         # A resume may have the manager back, unless a revision that was made without it would be lost.

@@ -3,6 +3,7 @@
 import contextvars
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 from design_jury.consensus.arbiter import arbitrate
@@ -13,6 +14,7 @@ from design_jury.consensus.ledger import Step
 from design_jury.consensus.rules import ARCHITECT
 from design_jury.crew.agents import JuryAgent
 from design_jury.crew.architect import Architect
+from design_jury.crew.patterns.candidates import best_draft
 from design_jury.crew.reviewer import Reviewer
 from design_jury.crew.session import Session
 
@@ -25,6 +27,7 @@ class Panel:
         self.error: Exception | None = None
         self._session = session
         self._architect = Architect(agents[ARCHITECT], session)
+        self._draft = partial(best_draft, agents, session) if session.settings.plan.members else self._architect.draft
         self._reviewers = {
             seat.name: Reviewer(seat, agents[seat.name], session) for seat in session.settings.rules.seats
         }
@@ -43,9 +46,12 @@ class Panel:
         except Exception as error:
             self.error = error
 
-    def review(self) -> None:
-        if self.ledger.next_step is Step.DRAFT and (draft := self._try(ARCHITECT, self._architect.draft, Halt)):
+    def draft(self) -> None:
+        if self.ledger.next_step is Step.DRAFT and (draft := self._try(ARCHITECT, self._draft, Halt)):
             self.record(Version(round=1, text=draft))
+
+    def review(self) -> None:
+        self.draft()
         if self.ledger.next_step is not Step.REVIEW:
             return
         seats = self.ledger.unheard
@@ -58,6 +64,10 @@ class Panel:
             self.record(arbitrate(self.ledger))
 
     def revise(self, guidance: str) -> None:
+        self.rewrite(guidance)
+        self.review()
+
+    def rewrite(self, guidance: str) -> None:
         revised = self._try(ARCHITECT, lambda: self._architect.revise(guidance), Halt)
         if revised is None:
             return
@@ -65,7 +75,6 @@ class Panel:
             self.record(Escalation(round=self.ledger.round, reason="stalled"))
         else:
             self.record(Version(round=self.ledger.round + 1, text=revised, guidance=guidance))
-            self.review()
 
     def finish_in_code(self) -> None:
         while (step := self.ledger.next_step) is not Step.DONE:

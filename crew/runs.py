@@ -20,7 +20,7 @@ from design_jury.consensus.result import Result, conclude
 from design_jury.consensus.usage import add_up
 from design_jury.crew.cases import Case
 from design_jury.crew.cautions import cautions
-from design_jury.crew.hierarchy import JuryCrew
+from design_jury.crew.deliberation import Deliberation, assemble, explain_choice
 from design_jury.crew.manners import silence_crewai
 from design_jury.crew.session import Caller, Session
 
@@ -34,7 +34,7 @@ def start(settings: Settings, case: Case, caller: Caller, budget: Budget | None 
     _prepare_models(settings, caller)
 
     def work() -> Result:
-        crew, opening = JuryCrew.assemble(settings), case.opening(settings)
+        crew, opening = assemble(settings), case.opening(settings)
         with store.start(opening, settings.model_dump_json(), case.subject) as run:
             spendable = budget or Budget(settings.limits)
             return _see_through(
@@ -66,7 +66,7 @@ def resume(run_id: str, limits: Limits, caller: Caller) -> Result:
         session = Session(settings, Ledger(stored.opening, decided), store, run, journal, budget, caller)
 
         def work() -> Result:
-            crew = JuryCrew.assemble(settings)
+            crew = assemble(settings)
             run.restart()
             for entry in decided:
                 run.append(entry)
@@ -89,9 +89,10 @@ def _prepare_models(settings: Settings, caller: Caller) -> None:
             route_for(model, settings.limits, caller.progress)
 
 
-def _see_through(crew: JuryCrew, session: Session, subject: str | None) -> Result:
+def _see_through(crew: Deliberation, session: Session, subject: str | None) -> Result:
     ledger = session.ledger
     session.progress.recorded(ledger.opening)
+    explain_choice(session)
     with suppress(Cancelled):
         crew.deliberate(session)
     for caution in cautions(session.settings, ledger):

@@ -51,7 +51,7 @@ class Session:
             self.ledger.append(entry)
             self.progress.recorded(entry)
 
-    def note(self, text: str) -> None:
+    def note(self, text: str, fallback: bool = False) -> None:
         with self._lock:
             if all(note.text != text for note in self.ledger.all(Note)):
-                self.record(Note(round=self.ledger.round, text=text))
+                self.record(Note(round=self.ledger.round, text=text, fallback=fallback))

@@ -32,7 +32,7 @@ class Speaker:
                 continue
             if errors:
                 self._models.sort(key=lambda other: other != model)
-                self._session.note(f"{self.name} fell back to {model}: {errors[0]}")
+                self._session.note(f"{self.name} fell back to {model}: {errors[0]}", fallback=True)
             return result
         raise ModelError(" Then: ".join(map(str, errors)), tuple(key for error in errors for key in error.calls))
 

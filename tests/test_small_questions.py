@@ -65,3 +65,16 @@ def test_its_critiques_are_reused(local):
     local.requests.clear()
     assert findings(jury.review(FLAWED)) == findings(first)
     assert {seen.seat for seen in local.requests} == {"manager"}
+
+
+def test_a_question_gets_short_bounded_replies_and_an_answer_that_fills_its_bound_is_marked(local):
+    replies = ["Use a key.", {"objections": ["Which?"]}, {"responses": {"1": "A new one."}, "answer": "word " * 192}]
+    local.before = lambda seen: replies.pop(0)
+    done = cli("ask", "Why retry?", "--pattern", "debate", "--rounds", 1, "--format", "json")
+    assert local.requests[0].body["max_tokens"] == 240
+    assert (
+        local.requests[2].body["response_format"]["json_schema"]["schema"]["properties"]["answer"]["maxLength"] == 960
+    )
+    warnings = " ".join(json.loads(done.stdout)["warnings"])
+    assert "proposer ran past the word limit" in warnings
+    assert "The embedded model is often wrong" in warnings

@@ -1,7 +1,8 @@
 """Everything that a run is configured with. It is stored with the run, and holds no key."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -9,13 +10,16 @@ from design_jury.adapters.config.agents_file import PRODUCT_AGENTS, load_agents
 from design_jury.adapters.config.personas import Persona, Price, Text
 from design_jury.adapters.config.tasks_file import PRODUCT_TASKS, RoundLimit, Threshold, load_tasks
 from design_jury.adapters.evidence import read_evidence
-from design_jury.adapters.models.naming import default_model, is_embedded, server_name
+from design_jury.adapters.models.naming import is_embedded, models_named, one_model, server_name
 from design_jury.consensus.document import Document
 from design_jury.consensus.errors import InputError
+from design_jury.consensus.plans import LARGEST_PANEL, Plan
 from design_jury.consensus.record import Record
-from design_jury.consensus.rules import Rules
+from design_jury.consensus.rules import ARCHITECT, Rules
 
 R = TypeVar("R", bound=Record)
+# At 0 the candidates would all be the same.
+_CANDIDATES_TEMPERATURE = 0.7
 
 
 class Limits(Record):
@@ -36,6 +40,8 @@ class Options(Limits):
     evidence: Path | None = None
     waivers: Path | None = None
     fresh: bool = False
+    pattern: Literal["jury", "graph"] = "jury"
+    candidates: Annotated[int, Field(ge=1, le=LARGEST_PANEL)] = 1
 
     @property
     def limits(self) -> Limits:
@@ -69,12 +75,17 @@ class Settings(Record):
     server: str | None = None
     """LITELLM_BASE_URL, without any login."""
     notes: tuple[str, ...] = ()
+    plan: Plan = Plan()
+    model_prices: dict[str, Price] = Field(default_factory=dict)
+    model: str | None = None
+    """The one given to every seat that names none."""
     reports: ReportPlace | None = None
     """Where the command line wrote, so that `resume` and `decide` write there too."""
 
     @property
     def prices(self) -> dict[str, Price]:
-        return {persona.llm: persona.price for persona in self.personas.values() if persona.llm and persona.price}
+        seats = self.personas.values()
+        return self.model_prices | {persona.llm: persona.price for persona in seats if persona.llm and persona.price}
 
     @property
     def models(self) -> list[str]:
@@ -85,9 +96,11 @@ def load_settings(options: Options, *, embedded_by_default: bool = False) -> Set
     personas, notes = load_agents(options.agents)
     tasks = load_tasks(options.tasks)
     evidence = read_evidence(options.evidence) if options.evidence else ()
+    model = None
     for name, persona in personas.items():
-        model = persona.llm or options.model or default_model(name, embedded_by_default)
-        personas[name] = persona = persona.model_copy(update={"llm": model})
+        if not persona.llm:
+            model = one_model(options.model, name, embedded_by_default)
+            personas[name] = persona = persona.model_copy(update={"llm": model})
         if persona.must_cite and not evidence:
             raise InputError(
                 f"{options.agents}: {name} has `must_cite`, but there are no sources. Pass --evidence DIR."
@@ -99,8 +112,12 @@ def load_settings(options: Options, *, embedded_by_default: bool = False) -> Set
                 )
             if evidence:
                 notes.append("Seats on the embedded model do not consult the evidence.")
+    drafters = _drafters(personas[ARCHITECT], options.candidates)
+    if taken := sorted(drafters.keys() & personas.keys()):
+        raise InputError(f"{options.agents}: `candidates` needs the name {taken[0]}. Rename that agent.")
+    voters = {name: persona.weight for name, persona in personas.items() if persona.weight}
     return Settings(
-        personas=personas,
+        personas=personas | drafters,
         prompts=tasks.prompts,
         rules=Rules(
             seats=tuple(persona.seat(name) for name, persona in personas.items() if persona.weight is not None),
@@ -112,4 +129,17 @@ def load_settings(options: Options, *, embedded_by_default: bool = False) -> Set
         fresh=options.fresh,
         server=server_name(),
         notes=tuple(dict.fromkeys(notes)),
+        plan=Plan(pattern=options.pattern, members=tuple(drafters), voters=voters if drafters else None),
+        model=model,
     )
+
+
+def for_each_model(options: Options, load: Callable[[Options], Settings]) -> list[Settings]:
+    """For each model of a comma-separated --model or MODEL_NAME, unless every seat names its own."""
+    each = [load(options.model_copy(update={"model": model})) for model in models_named(options.model)]
+    return each if each[0].model else each[:1]
+
+
+def _drafters(architect: Persona, candidates: int) -> dict[str, Persona]:
+    drafter = architect.model_copy(update={"temperature": architect.temperature or _CANDIDATES_TEMPERATURE})
+    return {f"{ARCHITECT}-{number}": drafter for number in range(1, candidates + 1) if candidates > 1}

@@ -90,7 +90,10 @@ class YamlFile:
 def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     root = schema = model.model_json_schema()
     for step in place:
-        schema = schema["items"] if isinstance(step, int) else schema["properties"][step]
+        if isinstance(step, int):
+            schema = schema["items"]
+        else:
+            schema = schema["properties"][step] if "properties" in schema else schema["additionalProperties"]
         schema = schema.get("anyOf", [schema])[0]
         if "$ref" in schema:
             schema = root["$defs"][schema["$ref"].rpartition("/")[2]]

@@ -20,7 +20,8 @@ def require_prices(settings: Settings, limits: Limits) -> None:
     if unknown:
         raise InputError(
             f"--max-cost cannot be kept, because the price of {', '.join(unknown)} is unknown. Give a seat that uses it"
-            " `price: {input: ..., output: ...}` in dollars for a million tokens, or use --max-tokens."
+            " `price: {input: ..., output: ...}` in dollars for a million tokens, or use --max-tokens. For `ask`,"
+            " prices go under `models` in ask.yaml."
         )
 
 

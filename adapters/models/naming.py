@@ -8,6 +8,7 @@ from design_jury.adapters.secrets import redact_error
 from design_jury.consensus.errors import InputError
 
 CREWAI_DEFAULT_MODEL = "gpt-4.1-mini"
+MOST_SIDE_BY_SIDE = 8
 HOW_TO_CHOOSE = (
     "set MODEL_NAME to a LiteLLM model name (such as anthropic/claude-sonnet-4-5) with that provider's key,"
     " or add LITELLM_BASE_URL for an OpenAI-compatible server"
@@ -35,6 +36,23 @@ def default_model(seat: str, embedded_by_default: bool) -> str:
         f"There is no model for {seat}. Pass `model`, or {HOW_TO_CHOOSE}."
         f" `{DEFAULT_MODEL}` needs no key, but is a weak reviewer and a 6 GB download."
     )
+
+
+def models_named(given: str | None) -> list[str | None]:
+    """Each model of a comma-separated --model or MODEL_NAME. Without a comma, just what was given."""
+    named = given or setting("MODEL_NAME") or setting("MODEL")
+    models = [model.strip() for model in named.split(",")]
+    if len(models) == 1:
+        return [given]
+    if not all(models) or len(models) > MOST_SIDE_BY_SIDE:
+        raise InputError(f"Name up to {MOST_SIDE_BY_SIDE} models, with one comma between each two, not {named!r}.")
+    return list(models)
+
+
+def one_model(given: str | None, seat: str, embedded_by_default: bool) -> str:
+    if len(models := models_named(given)) > 1:
+        raise InputError(f"{len(models)} models are named. Only `run`, `review` and `ask` compare models: name one.")
+    return given or default_model(seat, embedded_by_default)
 
 
 def base_url() -> str | None:

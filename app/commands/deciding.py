@@ -23,7 +23,7 @@ def _outputs(run_id: str, out: Path | None) -> "Outputs":
 
     store = Store.open()
     stored = store.load(store.resolve(run_id))
-    names = [stored.subject, *(document.name for document in (stored.opening.brief, stored.opening.design) if document)]
+    names = [stored.subject, stored.opening.document.name, stored.opening.brief and stored.opening.brief.name]
     inputs, place = [Path(name) for name in names if name], Settings.model_validate_json(stored.settings).reports
     if out is None and place and is_still_for(stored.opening, place):
         return Outputs(Path(place.folder), inputs, place.several)

@@ -14,6 +14,7 @@ _STATUSES = (
     "consensus_reached",
     "changes_requested",
     "incomplete",
+    "answered",
     "approved_by_human",
     "rejected_by_human",
 )

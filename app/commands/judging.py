@@ -11,6 +11,7 @@ from design_jury.app.commands import options
 
 @click.command()
 @click.argument("brief")
+@click.option("--candidates", type=int, metavar="N", help="Write N first drafts, and have the seats vote for one [1].")
 @options.deliberation
 def run(brief: str, **flags: Any) -> None:
     """Draft a design from a brief, then review and revise it.

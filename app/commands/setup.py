@@ -13,11 +13,12 @@ from design_jury.consensus.errors import InputError
 
 @click.command()
 def init() -> None:
-    """Copy agents.yaml and tasks.yaml into design-jury/ here, to edit."""
+    """Copy agents.yaml, tasks.yaml and ask.yaml into design-jury/ here, to edit."""
     from design_jury.adapters.config.agents_file import PRODUCT_AGENTS
+    from design_jury.adapters.config.ask_file import PRODUCT_ASK
     from design_jury.adapters.config.tasks_file import PRODUCT_TASKS
 
-    for source in (PRODUCT_AGENTS, PRODUCT_TASKS):
+    for source in (PRODUCT_AGENTS, PRODUCT_TASKS, PRODUCT_ASK):
         target = PROJECT_FOLDER / source.name
         if target.exists():
             click.echo(f"Kept {target}, which is already there.")

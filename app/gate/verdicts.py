@@ -15,4 +15,4 @@ NO_VERDICT = "The review did not finish. This is no verdict on the design."
 def judge(paths: Sequence[Path], options: Options) -> list[Result]:
     settings = load_settings(options, embedded_by_default=False)
     cases = [Case(design=read_document(path), revise=False, path=path) for path in paths]
-    return judge_all(settings, cases, options.waivers)
+    return judge_all([(settings, case) for case in cases], options.waivers)

@@ -34,6 +34,8 @@ def render(results: Sequence[Result], format: str, *, as_list: bool = False) -> 
 
             return as_html(results)
         case "sarif":
+            if asked := next((result for result in results if result.opening.question), None):
+                raise InputError(f"Run {asked.run_id} is a question's, and has no findings for SARIF.")
             from design_jury.app.reports.sarif import sarif_log
 
             return inert_json(sarif_log(results))

@@ -59,6 +59,16 @@ class Listing:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """Text that keeps its lines."""
+
+    title: str
+    text: str
+    asides: Sequence[str] = ()
+    failed: bool = False
+
+
+@dataclass(frozen=True)
 class Section:
     """Its parts are shown in this order."""
 
@@ -68,10 +78,11 @@ class Section:
     listings: Sequence[Listing] = ()
     table: Table | None = None
     cards: Sequence[Card] = ()
+    passages: Sequence[Passage] = ()
     command: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.note or self.listings or self.table or self.cards or self.command)
+        return bool(self.note or self.listings or self.table or self.cards or self.passages or self.command)
 
 
 @dataclass(frozen=True)
@@ -80,6 +91,7 @@ class Report:
     run: str
     verdict: Verdict
     sections: Sequence[Section]
+    is_answer: bool = False
 
 
 def listed(title: str, items: Sequence[str]) -> list[Listing]:

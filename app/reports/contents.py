@@ -4,11 +4,12 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 
-from design_jury.app.reports.blocks import Listing, Report, Section, Table, listed
+from design_jury.app.reports.blocks import Listing, Passage, Report, Section, Table, listed
 from design_jury.app.reports.cards import QUOTE_LIMIT, card, place, whose_lines
 from design_jury.app.reports.coverage import coverage, usage
 from design_jury.app.reports.escapes import shortened
 from design_jury.app.reports.scores import dissent, scores
+from design_jury.app.reports.stages import stages
 from design_jury.app.reports.verdict import decided, moment, verdict
 from design_jury.consensus.evaluation import Finding
 from design_jury.consensus.objections import Objection, objections
@@ -19,11 +20,27 @@ DISCLAIMER = "This report is an automated review. It is no legal or compliance c
 
 
 def report(result: Result) -> Report:
+    question = result.opening.question
+    sections = [Section("warnings", "Warnings", listings=listed("", result.warnings)), _errors(result)]
+    sections += _of_a_question(result, question.text) if question else _of_a_review(result)
+    model = f" on {result.model}" if result.model else ""
+    run = f"Run {result.run_id}{model}, started {moment(result.opening.started_at)}"
+    return Report(result.document, run, verdict(result), [s for s in (*sections, usage(result)) if s], bool(question))
+
+
+def _of_a_question(result: Result, question: str) -> list[Section]:
+    is_clipped = question.strip() != result.document
+    return [
+        Section("question", "Question", passages=[Passage("", question.strip())] * is_clipped),
+        Section("answer", "Answer", passages=[Passage("", result.final_output)] * bool(result.final_output)),
+        *stages(result),
+    ]
+
+
+def _of_a_review(result: Result) -> list[Section]:
     everything = objections(result.rounds[-1]) if result.rounds else []
     raised = [objection for objection in everything if not _is_bare_question(objection)]
-    sections = [
-        Section("warnings", "Warnings", listings=listed("", result.warnings)),
-        _errors(result),
+    return [
         _ticket(result, raised),
         _decisions(result),
         scores(result),
@@ -31,11 +48,9 @@ def report(result: Result) -> Report:
         _questions([objection.lead for objection in everything if _is_bare_question(objection)]),
         _since_last_review(result),
         dissent(result),
+        *stages(result),
         coverage(result),
-        usage(result),
     ]
-    run = f"Run {result.run_id}, started {moment(result.opening.started_at)}"
-    return Report(result.document, run, verdict(result), [section for section in sections if section])
 
 
 def overview(reports: Sequence[Report]) -> Section:

@@ -2,17 +2,31 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from design_jury.app.reports.blocks import Card, Report, Section, Table
-from design_jury.app.reports.contents import DISCLAIMER, overview, report
-from design_jury.app.reports.markdown_text import code_block, inline
+from design_jury.app.reports.blocks import Card, Passage, Report, Section, Table
+from design_jury.app.reports.contents import DISCLAIMER, report
+from design_jury.app.reports.escapes import shortened
+from design_jury.app.reports.markdown_text import code_block, inline, lines_block
+from design_jury.app.reports.side_by_side import at_a_glance
 from design_jury.consensus.result import Result
 from design_jury.consensus.summary import count
 
 ROOM = 64_000
 """GitHub takes 65,536 characters. The rest is for the closing lines, and for whatever posts the comment."""
-_KEPT_FIRST = ("verdict", "warnings", "errors", "overview", "ticket", "blocking", "scores", "findings", "waived")
+_LONGEST_PASSAGE = 30_000
+_KEPT_FIRST = (
+    "verdict",
+    "warnings",
+    "errors",
+    "overview",
+    "answer",
+    "ticket",
+    "blocking",
+    "scores",
+    "findings",
+    "waived",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +46,8 @@ class _Piece:
 
 def as_markdown(results: Sequence[Result]) -> str:
     reports = [report(result) for result in results]
-    summary = overview(reports)
-    pieces = list(_section(summary, None, "##")) if summary else []
+    summary = at_a_glance(results, reports)
+    pieces = list(_section(replace(summary, passages=()), None, "##")) if summary else []
     pieces += [piece for one in reports for piece in _report(one)]
     kept = _fitting(pieces)
     text = "".join(piece.text for piece in pieces if piece in kept)
@@ -62,7 +76,8 @@ def _size(pieces: list[_Piece]) -> int:
 
 
 def _report(one: Report) -> Iterator[_Piece]:
-    paragraphs = [f"## {one.verdict.headline}", f"Document: {inline(one.document)}. {inline(one.run)}."]
+    subject = f"Question: “{inline(one.document)}”" if one.is_answer else f"Document: {inline(one.document)}."
+    paragraphs = [f"## {one.verdict.headline}", f"{subject} {inline(one.run)}."]
     paragraphs[1:1] = map(inline, one.verdict.reasons)
     head = _Piece("".join(f"\n{paragraph}\n" for paragraph in paragraphs), "verdict", noun="verdict")
     yield head
@@ -74,7 +89,7 @@ def _section(section: Section, parent: _Piece | None, level: str) -> Iterator[_P
     kind = section.key
     note = f"\n{inline(section.note)}\n" if section.note else ""
     noun = "warning" if kind == "warnings" else "other line"
-    alone = not (section.listings or section.table or section.cards)
+    alone = not (section.listings or section.table or section.cards or section.passages)
     head = _Piece(f"\n{level} {inline(section.title)}\n{note}", kind, parent, noun if alone else "")
     yield head
     for listing in section.listings:
@@ -87,6 +102,7 @@ def _section(section: Section, parent: _Piece | None, level: str) -> Iterator[_P
         yield start
         yield from (_Piece(_row(row), kind, start) for row in section.table.rows)
     yield from (_Piece(_card(card), "blocking" if card.blocking else kind, head, "finding") for card in section.cards)
+    yield from (_Piece(_passage(passage), kind, head, "passage") for passage in section.passages)
     if section.command:
         yield _Piece(f"\n{code_block(section.command)}\n", "errors", head)
 
@@ -98,6 +114,11 @@ def _table_head(table: Table) -> str:
 
 def _row(cells: Sequence[str]) -> str:
     return f"| {' | '.join(map(inline, cells))} |\n"
+
+
+def _passage(passage: Passage) -> str:
+    head = [f"**{inline(passage.title)}**"] * bool(passage.title) + [inline(aside) for aside in passage.asides]
+    return "".join(f"\n{part}\n" for part in (*head, lines_block(shortened(passage.text, _LONGEST_PASSAGE))))
 
 
 def _card(card: Card) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from design_jury.app.reports.escapes import one_line
+from design_jury.app.reports.escapes import one_line, printable
 
 # GitHub finds mentions, references, addresses, emoji and mathematics after it has undone escapes, but not in code.
 _LIVE = re.compile(r"[@$]|://|www\.|#\d|GH-\d|:[a-z][\w+-]*:|\b(?=[a-f]*\d)[\da-f]{7,}\b", re.I)
@@ -26,6 +26,10 @@ def _inert(word: re.Match[str]) -> str:
 
 
 def code_block(raw: str) -> str:
-    line = one_line(raw)
-    fence = "```" + max(re.findall("`+", line), key=len, default="")
-    return f"{fence}\n{line}\n{fence}"
+    return lines_block(one_line(raw))
+
+
+def lines_block(raw: str) -> str:
+    lines = printable(raw)
+    fence = "```" + max(re.findall("`+", lines), key=len, default="")
+    return f"{fence}\n{lines}\n{fence}"

@@ -13,10 +13,11 @@ from markupsafe import Markup, escape
 from design_jury.app.reports.blocks import Report
 from design_jury.app.reports.cards import whose_lines
 from design_jury.app.reports.chart import bars
-from design_jury.app.reports.contents import DISCLAIMER, overview, report
+from design_jury.app.reports.contents import DISCLAIMER, report
 from design_jury.app.reports.escapes import COMMAND_START, visible
 from design_jury.app.reports.margin import annotated
 from design_jury.app.reports.redline import changed_lines
+from design_jury.app.reports.side_by_side import at_a_glance
 from design_jury.app.reports.verdict import version_name
 from design_jury.consensus.entries import Version
 from design_jury.consensus.result import Result
@@ -50,7 +51,7 @@ def as_html(results: Sequence[Result]) -> str:
     return page.render(
         style=Markup(style),
         policy=Markup(f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"),
-        overview=overview(reports),
+        overview=at_a_glance(results, reports),
         articles=[_article(*pair) for pair in zip(results, reports, strict=True)],
         disclaimer=DISCLAIMER,
     )

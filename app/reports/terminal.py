@@ -1,6 +1,7 @@
 """The text format."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from io import StringIO
 
 from rich import table as tables
@@ -9,8 +10,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from design_jury.app.reports.blocks import Card, Report, Section, Table, Tone
-from design_jury.app.reports.contents import DISCLAIMER, overview, report
-from design_jury.app.reports.escapes import one_line
+from design_jury.app.reports.contents import DISCLAIMER, report
+from design_jury.app.reports.escapes import one_line, printable
+from design_jury.app.reports.side_by_side import at_a_glance
 from design_jury.consensus.result import Result
 
 WIDEST = 110
@@ -43,8 +45,8 @@ class _Layout:
 
     def lines(self, results: Sequence[Result]) -> Iterator[Text]:
         reports = [report(result) for result in results]
-        if summary := overview(reports):
-            yield from self.section(summary)
+        if summary := at_a_glance(results, reports):
+            yield from self.section(replace(summary, passages=()))
         for one in reports:
             if summary:
                 yield from (Text("-" * self.width, "dim"), Text())
@@ -55,10 +57,13 @@ class _Layout:
         yield from self.wrapped(_text(one.verdict.headline, f"bold {_TONES[one.verdict.tone]}"))
         for reason in one.verdict.reasons:
             yield from self.wrapped(_text(reason), "  ")
-        yield from self.wrapped(_text(f"{one.document}. {one.run}.", "dim"), "  ")
+        yield from self.wrapped(
+            _text(f"{one.document}{'' if one.document.endswith('?') else '.'} {one.run}.", "dim"), "  "
+        )
         yield Text()
-        for section in one.sections:
-            yield from self.section(section)
+        # What each seat said is left to the other formats.
+        for section in (part if part.key == "answer" else replace(part, passages=()) for part in one.sections):
+            yield from self.section(section) if section else ()
 
     def section(self, section: Section) -> Iterator[Text]:
         yield from self.wrapped(_text(section.title, _TITLES.get(section.key, "bold")))
@@ -76,6 +81,9 @@ class _Layout:
         for index, card in enumerate(section.cards):
             yield from [Text()] if index or section.note else []
             yield from self.card(card)
+        for line in (line for passage in section.passages for line in passage.text.expandtabs(4).split("\n")):
+            indent = " " * min(len(line) - len(line.lstrip(" ")), self.width // 2)
+            yield from self.wrapped(Text(printable(line.strip(" "))), f"  {indent}")
         if section.command:
             yield Text("  ") + _text(section.command, "bold")
         yield Text()

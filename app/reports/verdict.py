@@ -6,6 +6,7 @@ from design_jury.app.reports.blocks import Verdict
 from design_jury.consensus.entries import Decision
 from design_jury.consensus.evaluation import Reason
 from design_jury.consensus.result import Result
+from design_jury.consensus.summary import count
 
 _STOPPED: dict[Reason | None, str] = {
     "model_failed": "A model gave no usable reply.",
@@ -25,6 +26,12 @@ def verdict(result: Result) -> Verdict:
         case "escalated_to_human":
             why = [result.ticket.why] if result.ticket else []
             return Verdict("waiting", "escalated", "Escalated: a person must decide", why + figures)
+        case "answered":
+            calls = f"{count(result.usage.calls, 'call')}, {count(result.fallbacks, 'fallback')}."
+            return Verdict("personal", "answered", f"Answered by {result.pattern}", [calls])
+        case "incomplete" if result.opening.question:
+            why = [_STOPPED.get(result.reason, "The run stopped before it had an answer.")]
+            return Verdict("incomplete", "incomplete", "No answer: the run is incomplete", why)
         case "incomplete":
             why = [_STOPPED.get(result.reason, "The run stopped before the jury had finished."), "Nothing is approved."]
             return Verdict("incomplete", "incomplete", "No verdict: the run is incomplete", why)

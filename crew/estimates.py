@@ -1,23 +1,21 @@
-"""`--dry-run`: what a run would use, from the prompts that it would send."""
+"""What a run would use, from the prompts that it would send."""
 
-from collections.abc import Iterator, Sequence
-
-import click
+from collections.abc import Iterator
 
 from design_jury.adapters.config.prompts import Prompts
-from design_jury.adapters.config.settings import Limits, Settings
+from design_jury.adapters.config.settings import Settings
 from design_jury.adapters.models.catalogue import price_of
 from design_jury.adapters.models.naming import is_embedded
 from design_jury.adapters.models.tokens import estimate, estimate_messages
-from design_jury.app.reports.escapes import inert_json, printable
 from design_jury.consensus.entries import Version
-from design_jury.consensus.errors import InputError
 from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.plans import SHAPES
 from design_jury.consensus.rules import ARCHITECT, MANAGER, Seat
 from design_jury.consensus.summary import count
 from design_jury.consensus.usage import SeatSpend, Usage, add_up
 from design_jury.crew.cases import Case
 from design_jury.crew.material import material_for
+from design_jury.crew.patterns.schedule import steps
 from design_jury.crew.questions import REVIEW_ROOM, Questions
 from design_jury.crew.windows import Window
 
@@ -29,12 +27,28 @@ _MANAGER_REPLY = 60
 _MANAGER_PROMPT = 450
 _MANAGER_GROWTH = 400
 _DIGEST = 1200
+_PROSE = 500
+_REMARKS = 200
+_INSTRUCTIONS = 150
 # Planning counts three bytes to a token to be safe; prose has about four.
 _TYPICAL = 0.75
 
 
 def estimate_usage(settings: Settings, case: Case, rounds: int) -> Usage:
-    return add_up(_spends(settings, case, rounds))
+    return add_up(_stages(settings, case.question.text, rounds) if case.question else _spends(settings, case, rounds))
+
+
+def most_rounds(settings: Settings, case: Case) -> int:
+    return settings.plan.rounds if case.question else settings.rules.max_rounds if case.revise else 1
+
+
+def _stages(settings: Settings, question: str, rounds: int) -> Iterator[SeatSpend]:
+    plan = settings.plan
+    prose = min(_PROSE, int((plan.max_words or _PROSE) / _TYPICAL))
+    rounds = max(rounds, SHAPES[plan.pattern].rounds.least)
+    for seats, answers, writes_prose in steps(plan.model_copy(update={"rounds": rounds})):
+        prompt = estimate(question) + _INSTRUCTIONS + int(answers * prose / _TYPICAL)
+        yield from (_spend(settings, seat, 1, prompt, prose if writes_prose else _REMARKS) for seat in seats)
 
 
 def _spends(settings: Settings, case: Case, rounds: int) -> Iterator[SeatSpend]:
@@ -44,10 +58,15 @@ def _spends(settings: Settings, case: Case, rounds: int) -> Iterator[SeatSpend]:
         if number > 1:
             yield _spend(settings, ARCHITECT, 1, estimate(text) + _DIGEST, _REVISION)
         elif case.design is None:
-            yield _spend(settings, ARCHITECT, 1, estimate(ledger.opening.document.text) + 150, _DRAFT)
+            brief, drafters = estimate(ledger.opening.document.text) + _INSTRUCTIONS, settings.plan.members
+            yield from (_spend(settings, seat, 1, brief, _DRAFT) for seat in drafters or [ARCHITECT])
+            for voter in settings.plan.voters or ():
+                yield _spend(settings, voter, 1, brief + len(drafters) * estimate(text), _REMARKS)
         if len(ledger.versions) < number:
             ledger.append(Version(round=number, text=text))
-        yield _spend(settings, MANAGER, 2, 2 * (_MANAGER_PROMPT + _MANAGER_GROWTH * (number - 1)), 2 * _MANAGER_REPLY)
+        if settings.plan.pattern == "jury":
+            prompt = _MANAGER_PROMPT + _MANAGER_GROWTH * (number - 1)
+            yield _spend(settings, MANAGER, 2, 2 * prompt, 2 * _MANAGER_REPLY)
         for seat in ledger.seats:
             yield from _reviews(settings, ledger, seat)
 
@@ -79,44 +98,6 @@ def _spend(settings: Settings, seat: str, calls: int, prompt: int, written: int)
     )
 
 
-def print_estimates(settings: Settings, cases: Sequence[Case], format_: str, as_list: bool) -> None:
-    if format_ not in ("text", "json"):
-        raise InputError("--dry-run prints text or json.")
-    estimates, ranges = [], []
-    for case in cases:
-        rounds = settings.rules.max_rounds if case.revise else 1
-        name = case.opening(settings).document.name
-        least, most = estimate_usage(settings, case, 1), estimate_usage(settings, case, rounds)
-        ranges.append((least, most))
-        estimates.append({"document": name, "one_round": least.model_dump(), "all_rounds": most.model_dump()})
-        if format_ == "text":
-            lines = [f"{name}: an estimate, without retries, tool calls or reused critiques. No model was called."]
-            lines += [f"  {spend.seat} ({spend.model}): {_in_words(spend)}" for spend in least.by_seat]
-            lines += [f"One round: {_in_words(least)}"] + [f"{rounds} rounds: {_in_words(most)}"] * (rounds > 1)
-            click.echo(printable("\n".join(lines)))
-    if format_ == "json":
-        click.echo(inert_json(estimates if as_list else estimates[0]), nl=False)
-    for note in _over_budget(settings.limits, *zip(*ranges, strict=True)):
-        click.echo(f"Note: {note}", err=format_ == "json")
-
-
-def _over_budget(limits: Limits, least: Sequence[Usage], most: Sequence[Usage]) -> Iterator[str]:
-    """All the designs share one budget."""
-    if limits.max_cost and any(usage.cost_usd is None for usage in most):
-        yield "A price is unknown, so the estimate cannot be held against --max-cost."
-    for rounds, usages in (("one round", least), ("all rounds", most)):
-        tokens = sum(usage.prompt_tokens + usage.completion_tokens for usage in usages)
-        cost = sum(usage.cost_usd or 0 for usage in usages)
-        over = []
-        if limits.max_tokens and tokens > limits.max_tokens:
-            over.append(f"{tokens:,} tokens against --max-tokens {limits.max_tokens}")
-        if limits.max_cost and cost > limits.max_cost:
-            over.append(f"${cost:.4f} against --max-cost {limits.max_cost:g}")
-        if over:
-            yield f"The estimate for {rounds} is over the budget ({'; '.join(over)}), so the run may stop incomplete."
-            return
-
-
-def _in_words(spend: Usage | SeatSpend) -> str:
+def in_words(spend: Usage | SeatSpend) -> str:
     cost = "cost unknown" if spend.cost_usd is None else f"${spend.cost_usd:.4f}"
     return f"{count(spend.calls, 'call')}, {spend.prompt_tokens:,} tokens in, {spend.completion_tokens:,} out, {cost}"
