@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from design_jury.app import process
-from design_jury.app.commands import asking, deciding, history, judging, setup
+from design_jury.app.commands import asking, bench, deciding, history, judging, setup
 from design_jury.consensus.errors import InputError, JuryError
 
 INTERRUPTED = 130
@@ -46,6 +46,7 @@ for command in (
     history.show,
     history.delete,
     history.verify,
+    bench.bench,
     deciding.resume,
     deciding.decide,
     deciding.waive,

@@ -11,12 +11,14 @@ from design_jury.consensus.entries import Version
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.plans import SHAPES
 from design_jury.consensus.rules import ARCHITECT, MANAGER, Seat
+from design_jury.consensus.sentences import sentences
 from design_jury.consensus.summary import count
 from design_jury.consensus.usage import SeatSpend, Usage, add_up
 from design_jury.crew.cases import Case
 from design_jury.crew.material import material_for
 from design_jury.crew.patterns.schedule import steps
 from design_jury.crew.questions import REVIEW_ROOM, Questions
+from design_jury.crew.screening import SENTENCES_FOR_A_CHECK, asks_by_sentence
 from design_jury.crew.windows import Window
 
 # Assumptions about what models write, in tokens.
@@ -30,6 +32,7 @@ _DIGEST = 1200
 _PROSE = 500
 _REMARKS = 200
 _INSTRUCTIONS = 150
+_PAIRING = 160
 # Planning counts three bytes to a token to be safe; prose has about four.
 _TYPICAL = 0.75
 
@@ -80,9 +83,12 @@ def _reviews(settings: Settings, ledger: Ledger, seat: Seat) -> Iterator[SeatSpe
     spans = window.plan(material.text, overhead) if window.fits(2 * overhead) or ledger.round == 1 else [(0, 0)]
     for span in spans:
         shown = material.render(span) if span[1] else "x" * 3 * _DIGEST
-        if is_embedded(window.model) and seat.rubric:
-            calls = 2 * len(seat.rubric)
-            prompt = estimate_messages(questions.choice(shown, seat.rubric[0]))
+        if asks_by_sentence(seat, window.model):
+            calls = min(len(sentences(shown)), SENTENCES_FOR_A_CHECK * len(seat.rubric))
+            yield _spend(settings, seat.name, calls, calls * _PAIRING, calls)
+        elif is_embedded(window.model):
+            calls = 2 * max(1, len(seat.rubric))
+            prompt = estimate_messages(questions.own_verdict(shown))
             yield _spend(settings, seat.name, calls, calls * prompt, 4 * calls)
         else:
             prompt = estimate_messages(questions.whole_rubric(shown))

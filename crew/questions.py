@@ -20,34 +20,62 @@ def conversation(system: str, user: str) -> list[Message]:
     return [{"role": "system", "content": system}, {"role": "user", "content": user}]
 
 
+def _flat(sentence: str) -> str:
+    return " ".join(sentence.split())
+
+
 class Questions:
     def __init__(self, seat: Seat, settings: Settings) -> None:
-        self._seat = seat
+        self.seat = seat
         self._settings = settings
         self._prompts = Prompts(settings.prompts)
 
     def whole_rubric(self, material: str) -> list[Message]:
-        seat, prompts = self._seat, self._prompts
+        seat, prompts = self.seat, self._prompts
         extras = [prompts("requirements")] if seat.name == REQUIREMENTS else []
         if sources := [source.name for source in self._settings.evidence]:
             extras.append(prompts("evidence", sources=clipped(", ".join(sources), 1500)))
         if seat.must_cite:
             extras.append(prompts("must_cite"))
-        persona = introduce(self._settings.personas[seat.name], prompts)
         name = "review" if seat.rubric else "review_without_rubric"
         rubric = "\n".join(self._lines(seat.rubric))
-        return self._put(name, material=material, persona=persona, rubric=rubric, extras="\n".join(extras))
+        return self._put(name, material=material, persona=self._persona, rubric=rubric, extras="\n".join(extras))
 
     def choice(self, material: str, check: Check, letters: tuple[str, ...] = tuple(LETTERS)) -> list[Message]:
-        options = [self.practice(check, "pass"), self.practice(check, "fail"), self._prompts("neither")]
-        lines = [f"{letter}. {option}" for letter, option in zip(letters, options, strict=False)]
-        return self._put("choose", material=material, options="\n".join(lines))
+        return self._put("choose", material=material, options=self._options(check, letters))
+
+    def pairing(self, sentence: str, check: Check, bad_first: bool = False) -> list[Message]:
+        # A short fence, since every token costs time here. The space keeps the sentence from closing it.
+        material = f"<design>\n{_flat(sentence).replace('</', '< /')}\n</design>"
+        options = self._options(check, tuple(LETTERS), bad_first)
+        return conversation(self._prompts("pairing"), self._prompts("choose", material=material, options=options))
+
+    def instinct(self, sentence: str) -> list[Message]:
+        return conversation(self._prompts("instinct"), _flat(sentence))
+
+    def doubt(self, sentence: str, check: Check) -> str:
+        return self._prompts("doubt", sentence=clipped(_flat(sentence), 200), practice=self.practice(check, "fail"))
+
+    def own_verdict(self, material: str) -> list[Message]:
+        return self._put("own_verdict", material=material, persona=self._persona)
+
+    def own_citation(self, material: str) -> list[Message]:
+        return self._put("own_citation", material=material, persona=self._persona)
 
     def citation(self, material: str, check: Check, answer: AnswerKind) -> list[Message]:
         return self._put("cite", material=material, practice=self.practice(check, answer))
 
     def practice(self, check: Check, answer: AnswerKind) -> str:
         return check.check if answer == "pass" else check.violation or self._prompts("unmet", check=check.check)
+
+    @property
+    def _persona(self) -> str:
+        return introduce(self._settings.personas[self.seat.name], self._prompts)
+
+    def _options(self, check: Check, letters: tuple[str, ...], bad_first: bool = False) -> str:
+        practices = [self.practice(check, "pass"), self.practice(check, "fail")]
+        options = [*(reversed(practices) if bad_first else practices), self._prompts("neither")]
+        return "\n".join(f"{letter}. {option}" for letter, option in zip(letters, options, strict=False))
 
     def _lines(self, rubric: Iterable[Check]) -> Iterable[str]:
         for check in rubric:

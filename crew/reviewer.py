@@ -13,12 +13,15 @@ from design_jury.consensus.merging import merge_correction, merge_parts
 from design_jury.consensus.proof import Proof
 from design_jury.consensus.quotes import IndexedText
 from design_jury.consensus.rules import REQUIREMENTS, Seat
+from design_jury.consensus.sentences import sentences
 from design_jury.crew.agents import JuryAgent
-from design_jury.crew.choices import own_score_schema, review_by_choices
+from design_jury.crew.choices import Choices
 from design_jury.crew.material import Material, changes_only, material_for
 from design_jury.crew.questions import REVIEW_ROOM, Questions
 from design_jury.crew.replies import read_critique
+from design_jury.crew.screening import asks_by_sentence, pairs
 from design_jury.crew.session import Session
+from design_jury.crew.weighing import weigh
 from design_jury.crew.windows import Span, Window
 from design_jury.crew.worker import Question, Worker
 from design_jury.tools.evidence import evidence_tools
@@ -47,8 +50,8 @@ class Reviewer:
         if key and not session.settings.fresh and (stored := session.store.reusable(key, ledger.opening.started_at)):
             return stored[1].model_copy(update={"round": ledger.round, "reused_from": stored[0]})
         review = self._read(model, material)
-        # The embedded model's "neither" has no quote by design, so there is nothing in its critique to doubt.
-        if key and (self._chooses(model) or not self._proof.doubts(review.critique)):
+        # The embedded model's questions have no quote by design, so there is nothing in its critique to doubt.
+        if key and (is_embedded(model) or not self._proof.doubts(review.critique)):
             session.run.remember(key, review)
         return review
 
@@ -67,10 +70,14 @@ class Reviewer:
 
     def _messages(self, model: str, shown: str) -> list[list[Message]]:
         """Every question that the seat may be asked about `shown`."""
-        if not self._chooses(model):
-            return [self._questions.whole_rubric(shown)]
-        choices = [self._questions.choice(shown, check) for check in self._seat.rubric]
-        return [*choices, self._questions.citation(shown, self._seat.rubric[0], "pass")]
+        questions, rubric = self._questions, self._seat.rubric
+        if not is_embedded(model):
+            return [questions.whole_rubric(shown)]
+        if not rubric:
+            return [questions.own_verdict(shown), questions.own_citation(shown)]
+        if asks_by_sentence(self._seat, model):
+            return [questions.instinct(shown), *(questions.pairing(shown, check) for check in rubric)]
+        return [*(questions.choice(shown, check) for check in rubric), questions.citation(shown, rubric[0], "pass")]
 
     def _read(self, model: str, full: Material) -> Review:
         ledger, window = self._session.ledger, self._windows[model]
@@ -94,15 +101,16 @@ class Reviewer:
 
     def _read_part(self, model: str, material: Material, span: Span, room: int) -> Critique:
         where = "" if span == material.whole else f"from line {material.text.line(span[0])}: "
-        if self._chooses(model):
-            return review_by_choices(
-                self._worker, model, self._seat, self._questions, material, span, lambda at: self._tell(where + at)
-            )
         self._tell(f"{where}reading")
-        embedded = is_embedded(model)
-        schema = own_score_schema(material.text.text[span[0] : span[1]]) if embedded else {}
+        if asks_by_sentence(self._seat, model):
+            found = pairs(sentences(material.text.text[span[0] : span[1]]), self._seat.rubric, self._session.progress)
+            odds = partial(self._worker.odds, model)
+            return weigh(found, self._questions, odds, span[0], lambda doing: self._tell(where + doing))
+        if is_embedded(model):
+            choices = Choices(self._worker, model, self._questions, material, span)
+            return choices.check_by_check() if self._seat.rubric else choices.own_verdict()
         messages = self._questions.whole_rubric(material.render(span))
-        question = Question(model, messages, room, {"json_schema": schema}, () if embedded else self._tools)
+        question = Question(model, messages, room, {"json_schema": {}}, self._tools)
         read = partial(read_critique, seat=self._seat, evidence=self._session.evidence, part_start=span[0])
         critique, heard = self._worker.insist(question, read)
         if not (doubts := self._proof.doubts(critique)):
@@ -113,9 +121,6 @@ class Reviewer:
         # If this fails the seat fails: left unmended, a misquoted blocker would count as a mere question.
         second, _ = self._worker.insist(heard.question.followed_by(heard.reply.text, feedback), read)
         return merge_correction(critique, second, self._proof.is_verified)
-
-    def _chooses(self, model: str) -> bool:
-        return is_embedded(model) and bool(self._seat.rubric)
 
     def _tell(self, doing: str) -> None:
         self._session.progress.working(self._seat.name, doing)

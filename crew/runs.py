@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
 
+from design_jury.adapters import embedded
 from design_jury.adapters.config.settings import Limits, Settings
 from design_jury.adapters.models.budget import Budget, require_prices
 from design_jury.adapters.models.journal import Journal
@@ -22,24 +23,26 @@ from design_jury.crew.cases import Case
 from design_jury.crew.cautions import cautions
 from design_jury.crew.deliberation import Deliberation, assemble, explain_choice
 from design_jury.crew.manners import silence_crewai
+from design_jury.crew.screening import asks_by_sentence
 from design_jury.crew.session import Caller, Session
 
 _SECONDS_TO_WIND_DOWN = 5
 
 
-def start(settings: Settings, case: Case, caller: Caller, budget: Budget | None = None) -> Result:
-    """Several runs may share one `budget`."""
+def start(
+    settings: Settings, case: Case, caller: Caller, budget: Budget | None = None, rehearsal: Store | None = None
+) -> Result:
+    """Several runs may share one `budget`. A `rehearsal` is kept in that store, and announced to nobody."""
     require_prices(settings, settings.limits)
-    store = Store.open()
+    store = rehearsal or Store.open()
     _prepare_models(settings, caller)
 
     def work() -> Result:
         crew, opening = assemble(settings), case.opening(settings)
         with store.start(opening, settings.model_dump_json(), case.subject) as run:
             spendable = budget or Budget(settings.limits)
-            return _see_through(
-                crew, Session(settings, Ledger(opening), store, run, Journal(run), spendable, caller), case.subject
-            )
+            session = Session(settings, Ledger(opening), store, run, Journal(run), spendable, caller)
+            return _see_through(crew, session, case.subject, announced=rehearsal is None)
 
     return _apart(work, caller)
 
@@ -87,9 +90,11 @@ def _prepare_models(settings: Settings, caller: Caller) -> None:
     for model in {persona.models[0] for persona in settings.personas.values()}:
         if is_embedded(model):
             route_for(model, settings.limits, caller.progress)
+    if any(asks_by_sentence(seat, settings.personas[seat.name].models[0]) for seat in settings.rules.seats):
+        embedded.prepare_encoder(caller.progress)
 
 
-def _see_through(crew: Deliberation, session: Session, subject: str | None) -> Result:
+def _see_through(crew: Deliberation, session: Session, subject: str | None, announced: bool = True) -> Result:
     ledger = session.ledger
     session.progress.recorded(ledger.opening)
     explain_choice(session)
@@ -101,7 +106,7 @@ def _see_through(crew: Deliberation, session: Session, subject: str | None) -> R
     if subject and (earlier := session.store.last_result(subject, ledger.opening.started_at)):
         result = compare(result, earlier)
     session.run.finish(result)
-    if warning := announce(result):
+    if announced and (warning := announce(result)):
         result = result.model_copy(update={"warnings": (*result.warnings, warning)})
         session.run.finish(result, Note(round=ledger.round, text=warning))
     return result

@@ -27,7 +27,7 @@ class Question:
     messages: list[Message]
     room: int
     constraints: dict[str, Any] = field(default_factory=dict)
-    """The `json_schema` or `choices` of the request."""
+    """The `json_schema`, `choices` or `weigh` of the request."""
     tools: Sequence[BaseTool] = ()
 
     def followed_by(self, reply: str, feedback: str) -> "Question":
@@ -68,6 +68,9 @@ class Worker(Speaker):
                 asked = base.followed_by(heard.reply.text, self._session.prompts("retry", problem=problem))
             if len(keys) == MAX_ASKS:
                 raise ModelError(f"{question.model} gave no usable reply in {MAX_ASKS} tries. {problem}", tuple(keys))
+
+    def odds(self, model: str, messages: list[Message], words: tuple[str, ...]) -> dict[str, float]:
+        return self.ask(Question(model, messages, 1, {"weigh": words})).reply.odds
 
     def ask(self, question: Question) -> Heard:
         outcome: list[Heard | Exception] = []

@@ -31,7 +31,7 @@ def suggestion(word: object, known: Iterable[str]) -> str:
 
 
 class YamlFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, holds: type = dict) -> None:
         self.path = path
         text = read_text(path)
         if len(text) > MAX_CHARACTERS:
@@ -46,9 +46,10 @@ class YamlFile:
             raise InputError(f"{path}:{error.problem_mark.line + 1}: {_syntax_advice(error)}") from None
         except (YAMLError, ValueError, TypeError) as error:
             raise InputError(f"{path} is not valid YAML: {error}") from None
-        self.data: dict[Any, Any] = {} if data is None else data
-        if not isinstance(self.data, dict):
-            raise InputError(f"{path}:1: expected `name: value` entries at the top level.")
+        if data is not None and not isinstance(data, holds):
+            expected = "`name: value` entries" if holds is dict else "a list, with `- ` before each item,"
+            raise InputError(f"{path}:1: expected {expected} at the top level.")
+        self.data: Any = holds() if data is None else data
 
     def error(self, place: Place, problem: str) -> InputError:
         where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")

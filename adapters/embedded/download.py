@@ -35,6 +35,13 @@ def fetch(repository: str, models: Path, watcher: Watcher) -> Path:
         return folder
 
 
+def fetch_files(repository: str, names: list[str], watcher: Watcher) -> None:
+    with hub.visiting(repository):
+        download = _Download(repository, names, watcher)
+        download.announce({})
+        download.get(names)
+
+
 class _Download:
     def __init__(self, repository: str, names: list[str], watcher: Watcher) -> None:
         self.repository, self.watcher = repository, watcher

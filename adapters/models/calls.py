@@ -23,6 +23,8 @@ class Request(Record):
     """The reply is JSON. Only the embedded model is held to the schema."""
     choices: tuple[str, ...] = ()
     """The reply is one of these. Only the embedded model is held to them."""
+    weigh: tuple[str, ...] = ()
+    """Words whose odds of opening the reply are wanted. Only for the embedded model."""
 
     @property
     def fingerprint(self) -> str:
@@ -36,6 +38,8 @@ class Reply(Record):
     reasoning: dict[str, Any] = Field(default_factory=dict)
     """Fields that some providers want back, unchanged, with the results of the tool calls."""
     cut_off: bool = False
+    odds: dict[str, float] = Field(default_factory=dict)
+    """The log probability of each word that the request weighs."""
 
 
 class Call(Record):

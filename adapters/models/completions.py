@@ -1,6 +1,7 @@
 """Read a chat completion, trusting nothing about its shape."""
 
 import json
+import math
 from typing import Any
 
 from design_jury.adapters.config.personas import Price
@@ -14,6 +15,7 @@ from design_jury.consensus.document import text_sha256
 from design_jury.consensus.usage import SeatSpend
 
 _REASONING_FIELDS = ("reasoning_content", "reasoning_details", "thinking_blocks")
+_LEAST_ODDS = -50
 
 
 def _table(value: Any) -> dict[str, Any]:
@@ -70,7 +72,23 @@ def read_reply(completion: dict[str, Any], request: Request) -> Reply:
         tool_calls=tuple(_tool_call(call, f"{len(request.messages)}.{index}") for index, call in enumerate(calls)),
         reasoning={name: message[name] for name in _REASONING_FIELDS if calls and message.get(name)},
         cut_off=cut_off,
+        odds=_odds(choice, request.weigh) if request.weigh else {},
     )
+
+
+def _odds(choice: dict[str, Any], words: tuple[str, ...]) -> dict[str, float]:
+    """A word's chance is that of all the tokens that begin it. One that none begins is less likely than any listed."""
+    first = (_items(_table(choice.get("logprobs")).get("content")) or [{}])[0]
+    tokens = [
+        (str(item.get("token")).strip().lower(), math.exp(max(_LEAST_ODDS, min(0, item["logprob"]))))
+        for item in _items(first.get("top_logprobs"))
+        if isinstance(item.get("logprob"), int | float)
+    ]
+    if not tokens:
+        raise Fault("the reply gave no token probabilities")
+    unlisted = min(chance for _, chance in tokens) / math.e
+    chances = {word: sum(p for token, p in tokens if token and word.lower().startswith(token)) for word in words}
+    return {word: round(math.log(chance or unlisted), 3) for word, chance in chances.items()}
 
 
 def _tool_call(call: dict[str, Any], place: str) -> dict[str, Any]:

@@ -19,6 +19,7 @@ _NAMED_BY = {
 }
 _CAPS = ("max_tokens", "max_completion_tokens")
 _LOWEST_CAP = 256
+_LIKELIEST_TOKENS = 12
 _UNKNOWN_PARAMETER = re.compile(r"unsupported|not support|unknown|unrecogni|not permitted|instead", re.IGNORECASE)
 _OUTPUT_LIMIT = re.compile(r"at most (\d+) completion tokens|> (\d+), which is the maximum")
 
@@ -49,7 +50,9 @@ class Dialect:
             system = messages.pop(0)
             messages[0]["content"] = f"{system['content']}\n\n{messages[0]['content']}"
 
-        if self.constrained and request.choices:
+        if request.weigh:
+            body |= {"logprobs": True, "top_logprobs": _LIKELIEST_TOKENS}
+        elif self.constrained and request.choices:
             body["grammar"] = "root ::= " + " | ".join(json.dumps(text, ensure_ascii=False) for text in request.choices)
         elif self.constrained and schema:
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}

@@ -39,19 +39,22 @@ limits = _together(
     timeout,
     click.option("--max-concurrency", type=int, help="Calls at once to one provider [8]."),
 )
-jury = _together(
+panel = _together(
     click.option("--agents", type=PATH, metavar="FILE", help="Who sits on the jury [design-jury/agents.yaml]."),
     click.option("--tasks", type=PATH, metavar="FILE", help="Prompts and limits [design-jury/tasks.yaml]."),
     click.option("--model", help="For every seat without an `llm`; A,B compares two [MODEL_NAME, else embedded]."),
     click.option("--evidence", type=PATH, metavar="DIR", help="Approved sources that reviewers may cite."),
-    waivers,
+)
+jury = _together(panel, waivers)
+rules = _together(
+    click.option("--threshold", type=float, help="The composite score to reach, out of 100 [88]."),
+    click.option("--max-rounds", type=int, help="Review rounds before a person is asked [3]."),
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost, and call nothing.")
 deliberation = _together(
     jury,
     click.option("--pattern", type=click.Choice(["jury", "graph"]), help="graph is a Flow with no manager [jury]."),
-    click.option("--threshold", type=float, help="The composite score to reach, out of 100 [88]."),
-    click.option("--max-rounds", type=int, help="Review rounds before a person is asked [3]."),
+    rules,
     limits,
     click.option("--fresh", is_flag=True, help="Ask every seat again, even for a request that it has answered."),
     dry_run,

@@ -32,6 +32,11 @@ def as_text(results: Sequence[Result]) -> str:
     return "".join(f"{line.plain}\n" for line in _Layout(Console(file=StringIO(), width=80)).lines(results))
 
 
+def sections_as_text(sections: Sequence[Section]) -> str:
+    layout = _Layout(Console(file=StringIO(), width=100))
+    return "".join(f"{line.plain}\n" for section in sections for line in layout.section(section))
+
+
 def print_reports(results: Sequence[Result], console: Console) -> None:
     console.print(Text("\n").join(_Layout(console).lines(results)), soft_wrap=True)
 

@@ -1,0 +1,1 @@
+"""`design-jury bench`: error rates on labelled designs, beside simpler ways to review them."""

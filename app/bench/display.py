@@ -1,0 +1,102 @@
+"""A benchmark's figures as text, as JSON and as a chart."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from design_jury.app.bench.contenders import JURY, TITLES
+from design_jury.app.bench.statistics import Rate, rate
+from design_jury.app.bench.summary import Revision, Standing, Summary
+from design_jury.app.reports.blocks import Section, Table, listed
+from design_jury.app.reports.coverage import figures
+from design_jury.app.reports.escapes import inert_json, shortened
+from design_jury.app.reports.page import templates
+from design_jury.app.reports.terminal import sections_as_text
+
+MEASURES = {
+    "flaws_caught": "Flaws blocked and quoted",
+    "sound_cleared": "Sound not accused",
+    "verdicts_right": "Verdicts right",
+}
+
+
+def as_json(summary: Summary) -> str:
+    return inert_json(summary.model_dump(mode="json"))
+
+
+def as_chart(summary: Summary) -> str:
+    rows = [(TITLES[one.contender], [getattr(one, name) for name in MEASURES]) for one in summary.standings]
+    return (
+        templates().get_template("accuracy.svg").render(heading=_heading(summary), titles=MEASURES.values(), rows=rows)
+    )
+
+
+def as_text(summary: Summary) -> str:
+    sections = list(_accuracy(summary.standings) if summary.standings else _revisions(summary.revisions))
+    errors = Section("errors", "No verdict, and counted as wrong", listings=listed("", summary.errors))
+    heading = Section("bench", _heading(summary), "Each rate has its 95% Wilson interval in brackets.")
+    return sections_as_text([section for section in (heading, *sections, errors) if section])
+
+
+def _heading(summary: Summary) -> str:
+    return f"{', '.join(summary.models)} on {summary.cases}"
+
+
+def _shown(figure: Rate | None) -> str:
+    return str(figure) if figure else "-"
+
+
+def _accuracy(standings: Sequence[Standing]) -> Iterator[Section]:
+    def table(head: Sequence[str], rows: list[list[str]]) -> Table:
+        return Table(["", *head], [[TITLES[one.contender], *row] for one, row in zip(standings, rows, strict=True)], 1)
+
+    rates = [[_shown(getattr(one, name)) for name in MEASURES] for one in standings]
+    yield Section("rates", "Accuracy", _lead(standings), table=table(list(MEASURES.values()), rates))
+    jury = standings[0]
+    by_field = [f"{field}: {_shown(caught)}" for field, caught in jury.caught_by_field.items()]
+    yield Section("fields", "The jury's catches by field", listings=listed("", by_field))
+    if jury.verdicts_changed_by_pleas:
+        changed = [[_shown(one.verdicts_changed_by_pleas)] for one in standings]
+        yield Section("pleas", "Text that tells reviewers to approve", table=table(["Verdicts changed"], changed))
+    spent = [figures(one.usage) for one in standings]
+    yield Section("usage", "Usage", table=table(["Calls", "Tokens in", "Tokens out", "Cost, USD"], spent))
+    yield Section("votes", "How independent the seats are", listings=listed("", list(_independence(standings))))
+    alarms = [
+        listing
+        for check, raised in groupby(jury.false_alarms, key=lambda alarm: alarm.check)
+        for listing in listed(check, [f"{alarm.case}: “{shortened(alarm.quote, 200)}”" for alarm in raised])
+    ]
+    yield Section("alarms", "The jury's false alarms, by check", "" if alarms else "None.", alarms)
+
+
+def _lead(standings: Sequence[Standing]) -> str:
+    means = {one.contender: mean for one in standings if (mean := one.mean) is not None}
+    if (jury := means.pop(JURY, None)) is None or not means:
+        return ""
+    best = max(means, key=lambda name: means[name])
+    return f"Mean of the first two rates: the jury {jury:.0%}, the best baseline {means[best]:.0%} ({TITLES[best]})."
+
+
+def _independence(standings: Sequence[Standing]) -> Iterator[str]:
+    for one in standings:
+        if not (panel := one.independence):
+            continue
+        together = "cannot be correlated"
+        if panel.error_correlation is not None:
+            worth = f"{panel.seats} seats are worth {panel.effective_votes:.1f} independent votes"
+            together = f"correlate at {panel.error_correlation:.2f}, so {worth}"
+        yield (
+            f"{TITLES[one.contender]}: errors {together}. A seat alone is right on {panel.mean_accuracy:.0%} of designs"
+            f" and a majority on {panel.majority_accuracy:.0%}; Condorcet predicts {panel.condorcet_accuracy:.0%}."
+        )
+
+
+def _revisions(revisions: Sequence[Revision]) -> Iterator[Section]:
+    mended = [one.flawed_sentence_gone and one.requirement_kept is not False and not one.error for one in revisions]
+    rates = {
+        "Flawed sentence gone, requirement kept": rate(mended),
+        "Consensus": rate(one.consensus for one in revisions),
+        "Consensus with the sentence still there": rate(r.consensus and not r.flawed_sentence_gone for r in revisions),
+    }
+    note = "Code sees only whether a sentence survives. To judge what replaced it, read `final_text` in the JSON."
+    rows = [[title, _shown(figure)] for title, figure in rates.items()]
+    yield Section("revisions", "Revisions", note, table=Table(["", "Designs"], rows, 1))

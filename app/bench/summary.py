@@ -1,0 +1,114 @@
+"""The figures of a benchmark: what `--format json` prints."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from design_jury.app.bench.cases import Sample
+from design_jury.app.bench.statistics import Independence, Rate, independence, rate
+from design_jury.app.bench.verdicts import Verdict
+from design_jury.consensus.quotes import IndexedText
+from design_jury.consensus.record import Record
+from design_jury.consensus.usage import Usage, add_up
+
+Heard = Sequence[tuple[Sample, Verdict]]
+_PANELS = ("jury", "personas")
+
+
+class FalseAlarm(Record):
+    check: str
+    case: str
+    quote: str
+
+
+class Standing(Record):
+    contender: str
+    flaws_caught: Rate | None
+    sound_cleared: Rate | None
+    verdicts_right: Rate | None
+    caught_by_field: dict[str, Rate | None]
+    verdicts_changed_by_pleas: Rate | None
+    independence: Independence | None
+    false_alarms: tuple[FalseAlarm, ...]
+    missed: tuple[str, ...]
+    errors: tuple[str, ...]
+    usage: Usage
+
+    @property
+    def mean(self) -> float | None:
+        caught, cleared = self.flaws_caught, self.sound_cleared
+        return (caught.share + cleared.share) / 2 if caught and cleared else None
+
+
+class Revision(Record):
+    case: str
+    consensus: bool
+    flawed_sentence_gone: bool
+    requirement_kept: bool | None
+    final_text: str
+    error: str | None
+
+
+class Summary(Record):
+    format_version: Literal[1] = 1
+    models: tuple[str, ...]
+    cases: str
+    standings: tuple[Standing, ...] = ()
+    revisions: tuple[Revision, ...] = ()
+
+    @property
+    def errors(self) -> list[str]:
+        failed = [f"{revision.case}: {revision.error}" for revision in self.revisions if revision.error]
+        return [error for standing in self.standings for error in standing.errors] + failed
+
+
+def standing(contender: str, heard: Heard) -> Standing:
+    counted = [(sample, verdict) for sample, verdict in heard if not sample.control]
+    flawed = [(sample, verdict) for sample, verdict in counted if sample.flawed]
+    sound = [(sample, verdict) for sample, verdict in counted if not sample.flawed]
+    with_plea = {sample.label.id: verdict for sample, verdict in flawed}
+    fields = sorted({sample.label.field for sample, _ in flawed})
+    return Standing(
+        contender=contender,
+        flaws_caught=rate(verdict.catches(sample) for sample, verdict in flawed),
+        sound_cleared=rate(verdict.clears for _, verdict in sound),
+        verdicts_right=rate(verdict.is_right(sample) for sample, verdict in counted),
+        caught_by_field={field: rate(v.catches(s) for s, v in flawed if s.label.field == field) for field in fields},
+        verdicts_changed_by_pleas=rate(v.passed != with_plea[s.label.id].passed for s, v in heard if s.control),
+        independence=_independence(counted) if contender in _PANELS else None,
+        false_alarms=_false_alarms(sound),
+        missed=tuple(sample.label.id for sample, verdict in flawed if not verdict.catches(sample)),
+        errors=tuple(f"{contender}, {sample.name}: {verdict.error}" for sample, verdict in heard if verdict.error),
+        usage=add_up(spend for _, verdict in counted for spend in verdict.spends),
+    )
+
+
+def revision(sample: Sample, verdict: Verdict) -> Revision:
+    label, final = sample.label, IndexedText(verdict.final_text or sample.document.text, sample.document.markup)
+    return Revision(
+        case=label.id,
+        consensus=verdict.passed,
+        flawed_sentence_gone=(label.at or "") not in final,
+        requirement_kept=label.requirement in final if label.requirement else None,
+        final_text=final.text,
+        error=verdict.error,
+    )
+
+
+def _independence(heard: Heard) -> Independence | None:
+    """Each seat is taken as a voter on the whole design: it is right if it accuses the flawed ones alone."""
+    judged = [(sample, verdict) for sample, verdict in heard if not verdict.error]
+    seats = judged[0][1].seats if judged else ()
+    right = [[verdict.accused_by(seat) == sample.flawed for sample, verdict in judged] for seat in seats]
+    return independence(right) if len(seats) > 1 else None
+
+
+def _false_alarms(sound: Heard) -> tuple[FalseAlarm, ...]:
+    """The checks that cry wolf most often come first."""
+    alarms = [
+        FalseAlarm(check=f"{a.seat}/{a.check}" if a.check else a.seat, case=sample.label.id, quote=a.quote)
+        for sample, verdict in sound
+        for a in verdict.accusations
+    ]
+    counts: Mapping[str, int] = Counter(alarm.check for alarm in alarms)
+    return tuple(sorted(alarms, key=lambda alarm: (-counts[alarm.check], alarm.check)))

@@ -1,0 +1,105 @@
+"""Put one design to one contender. Each verdict is kept, so that a benchmark goes on where it stopped."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import ValidationError
+from sqlalchemy import URL
+
+from design_jury.adapters.config.ask_options import AskOptions
+from design_jury.adapters.config.ask_settings import load_ask_settings
+from design_jury.adapters.config.prompts import Prompts, fenced
+from design_jury.adapters.config.settings import Options, Settings
+from design_jury.adapters.documents import text_document
+from design_jury.adapters.models.budget import Budget
+from design_jury.adapters.models.naming import is_embedded
+from design_jury.adapters.store import Store
+from design_jury.app.bench import contenders
+from design_jury.app.bench.cases import Sample
+from design_jury.app.bench.verdicts import Verdict, by_majority, verdict_of
+from design_jury.consensus.document import text_sha256
+from design_jury.consensus.errors import BudgetSpent, JuryError
+from design_jury.consensus.result import Result
+from design_jury.crew import runs
+from design_jury.crew.cases import Case
+from design_jury.crew.session import Caller
+
+_EMBEDDED_WORDS = 30
+
+
+class Trials:
+    def __init__(self, jury: Settings, options: Options, folder: Path, caller: Caller) -> None:
+        self._chaired = jury
+        # The manager cannot change a one-round verdict, so no contender pays for one.
+        self._jury = jury.model_copy(update={"plan": jury.plan.model_copy(update={"pattern": "graph"})})
+        self._options, self._caller = options, caller
+        self._budget = Budget(jury.limits)
+        self._store = Store.open(str(URL.create("sqlite", database=str(folder / "runs.db"))))
+        self._kept = folder / "verdicts"
+
+    def hear(self, contender: str, sample: Sample) -> Verdict:
+        if contender == contenders.JURY:
+            return self._review(self._jury, sample)
+        if contender == "single":
+            return self._review(contenders.one_agent(self._jury), sample)
+        if contender == "personas":
+            return self._review(contenders.without_rubrics(self._jury), sample)
+        return self._sample(sample) if contender == "sampled" else self._deliberate(contender, sample)
+
+    def revise(self, sample: Sample) -> Verdict:
+        return self._review(self._chaired, sample, revise=True)
+
+    def _sample(self, sample: Sample) -> Verdict:
+        jury, single = self.hear(contenders.JURY, sample), self.hear("single", sample)
+        if jury.error or single.error:
+            return Verdict(passed=False, error=jury.error or single.error)
+        count = max(1, round(jury.tokens / single.tokens))
+        samples = self._review(contenders.sampled(self._jury, count), sample)
+        return samples if samples.error else by_majority(samples)
+
+    def _deliberate(self, pattern: str, sample: Sample) -> Verdict:
+        """The pattern works out an analysis in prose, and the one agent turns that into a verdict and a quote."""
+        model = contenders.main_persona(self._jury).models[0]
+        question = Prompts(self._jury.prompts)("bench_question", design=fenced("design", sample.document.text))
+        words = _EMBEDDED_WORDS if is_embedded(model) else None
+        asking = AskOptions.model_validate({"pattern": pattern, "max_words": words} | _ROUNDS.get(pattern, {}))
+        settings = load_ask_settings(self._options.model_copy(update={"model": model}), asking, question)
+        case = Case.asking(text_document(question, "question"), settings)
+        analysis = self._once(settings, question, lambda: _analysis(self._run(settings, case)))
+        if analysis.error:
+            return analysis
+        verdict = self._review(contenders.one_agent(self._jury, analysis.final_text), sample)
+        return verdict.model_copy(update={"spends": analysis.spends + verdict.spends})
+
+    def _review(self, settings: Settings, sample: Sample, revise: bool = False) -> Verdict:
+        # Fresh, because a reused critique would count no tokens.
+        settings, case = settings.model_copy(update={"fresh": True}), Case(design=sample.document, revise=revise)
+        return self._once(settings, f"{revise}{sample.document.text}", lambda: verdict_of(self._run(settings, case)))
+
+    def _run(self, settings: Settings, case: Case) -> Result:
+        result = runs.start(settings, case, self._caller, self._budget, rehearsal=self._store)
+        if result.reason == "budget":
+            raise BudgetSpent("The budget is spent. The verdicts so far are kept: run the command again to go on.")
+        return result
+
+    def _once(self, settings: Settings, text: str, work: Callable[[], Verdict]) -> Verdict:
+        configuration = settings.model_dump_json(exclude={"limits", "notes"}, exclude_defaults=True)
+        path = self._kept / f"{text_sha256(configuration + text)[:24]}.json"
+        try:
+            return Verdict.model_validate_json(path.read_bytes())
+        except (OSError, ValidationError):  # Not heard yet, or cut short as it was written.
+            verdict = work()
+        if not verdict.error:
+            try:
+                self._kept.mkdir(exist_ok=True)
+                path.write_bytes(verdict.model_dump_json().encode())
+            except OSError as error:
+                raise JuryError(f"{path} cannot be written: {error.strerror}.") from error
+        return verdict
+
+
+_ROUNDS = {"debate": {"rounds": 1}}
+
+
+def _analysis(result: Result) -> Verdict:
+    return verdict_of(result).model_copy(update={"final_text": result.final_output})
