@@ -1,7 +1,5 @@
 """Entry points."""
 
-import atexit
-import gc
 import sys
 from typing import Any
 
@@ -13,9 +11,7 @@ if "crewai_cli.run_declarative_flow" in sys.modules:
 
 
 def cli() -> None:
-    # CrewAI's import makes a large heap that never becomes garbage. Searching it, then and at exit, takes seconds.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    process.collect_garbage_less()
     from design_jury.app.cli import jury
 
     jury(prog_name="design-jury")

@@ -1,5 +1,7 @@
 """Settings of a process that is ours. None of this happens inside a host."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,12 @@ _DEFAULTS = {
 def set_defaults() -> None:
     for name, value in _DEFAULTS.items():
         os.environ.setdefault(name, value)
+
+
+def collect_garbage_less() -> None:
+    """Importing CrewAI makes a large heap with no garbage in it. Searching it, then and at exit, takes seconds."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def prepare() -> None:
