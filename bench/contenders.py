@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from baselines.briefing import members
@@ -13,9 +14,14 @@ from job import flawed_design, revise, revised_once
 _BASELINES = Path(__file__).resolve().parent / "baselines"
 
 
-def jury(size: int) -> Measured:
+def require_langgraph() -> None:
+    if not (find_spec("langgraph") and find_spec("langchain_openai")):
+        raise SystemExit("This benchmark needs `uv run --with langgraph --with langchain-openai`.")
+
+
+def jury(size: int, *flags: str) -> Measured:
     with sandbox(FAST_MODEL) as box:
-        return revise(box, size)
+        return revise(box, size, *flags)
 
 
 def graph(size: int, *, parallel: bool) -> Measured:

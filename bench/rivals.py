@@ -4,10 +4,9 @@ import time
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from importlib.util import find_spec
 from itertools import groupby
 
-from contenders import graph, jury, stock_crew
+from contenders import graph, jury, require_langgraph, stock_crew
 from harness import Measured, in_turns, middle, print_table
 
 SIZES = {"4 KB": 4_000, "40 KB": 40_000}
@@ -27,8 +26,7 @@ _SECONDS_TO_START = 8
 
 
 def main() -> None:
-    if not (find_spec("langgraph") and find_spec("langchain_openai")):
-        raise SystemExit("This one needs: uv run --with langgraph --with langchain-openai python bench/run.py rivals")
+    require_langgraph()
     with ThreadPoolExecutor(len(SIZES) * len(SLOW)) as pool:
         slow: dict[tuple[int, str], Future[Measured]] = {}
         for size in reversed(SIZES.values()):
@@ -37,7 +35,7 @@ def main() -> None:
                 time.sleep(_SECONDS_TO_START)
         for label, size in SIZES.items():
             runs = in_turns({name: partial(contender, size) for name, contender in QUICK.items()})
-            _report(label, runs | {name: [slow[size, name].result()] for name in SLOW})
+            report(label, runs | {name: [slow[size, name].result()] for name in SLOW})
 
 
 def critical_path(run: Measured) -> float:
@@ -46,7 +44,7 @@ def critical_path(run: Measured) -> float:
     return sum(max(call.delay for call in step) for _, step in groupby(work, lambda call: call.seat == "architect"))
 
 
-def _report(label: str, runs: dict[str, list[Measured]]) -> None:
+def report(label: str, runs: dict[str, list[Measured]]) -> None:
     ours = runs[PRODUCT]
     rows = []
     for name, each in runs.items():

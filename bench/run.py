@@ -14,8 +14,9 @@ BENCHMARKS = (
     "memory",
     "growth",
     "listing",
-    "rivals",
     "patterns",
+    "no_manager",
+    "rivals",
 )
 
 
