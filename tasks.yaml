@@ -207,7 +207,7 @@ prompts:
     Objections:
     {objections}
     Respond to each by its number: concede it or refute it. Then give your whole answer again, mended.
-    Reply in JSON: {"responses": {"1": "..."}, "answer": "..."}
+    Reply in JSON: {"responses": {"1": "..."}, "answer": "your whole answer to the question"}
   ranking: |-
     {answers}
     Rank these answers ({letters}), best first.

@@ -29,6 +29,10 @@ class Architect:
         self._windows = {model: Window.of(persona, model, WRITING_ROOM) for model in persona.models}
         self._checks = {f"{seat.name}/{c.id}": c.check for seat in session.settings.rules.seats for c in seat.rubric}
 
+    @property
+    def model(self) -> str:
+        return self._worker.model
+
     def draft(self) -> str:
         self._session.progress.working(self._worker.name, "drafting")
         return self._worker.with_fallback(self._draft_with)

@@ -21,6 +21,11 @@ class Speaker:
         self._models = self.persona.models
         self._tool_turns: dict[str, Message] = {}
 
+    @property
+    def model(self) -> str:
+        """The one that last worked."""
+        return self._models[0]
+
     def with_fallback(self, work: Callable[[str], T]) -> T:
         """Starts with the model that last worked, so that an outage is sat through only once."""
         errors: list[ModelError] = []

@@ -39,4 +39,6 @@ class SecondOpinion(Flow[Inquiry]):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     print(SecondOpinion(tracing=False, suppress_flow_events=True).kickoff(inputs={"question": sys.argv[1]}))

@@ -68,6 +68,7 @@ def test_a_question_is_text_a_file_or_standard_input(server):
         ("--pattern board --panel a,b", "a panel of 1 or 3, not 2"),
         ("--pattern single --panel a,b", "a panel of 1, not 2"),
         ("--pattern vote --panel a,,b", "panel should have at least 1 character"),
+        ("--pattern vote --judge a,b", "judge should be one model"),
         ("--pattern moa --rounds 4", "2 to 3 rounds"),
         ("--pattern fusion --blend", "`blend` has no effect"),
         ("--pattern debate --judge a", "`judge` has no effect"),
@@ -184,6 +185,16 @@ def test_what_models_write_stays_text(server, format_):
     if format_ == "markdown":
         report = pytest.importorskip("cmarkgfm").markdown_to_html(report, options=1 << 17)  # Raw HTML gets through.
     assert "\nPassed" not in report if format_ == "text" else "<script>" not in report
+
+
+def test_what_was_not_read_is_said():
+    page = write("q.html", "<p>Is the design in this picture sound?</p><img src=design.png>")
+    assert "not read" in cli_json("ask", page)[1]["warnings"][0]
+
+
+def test_the_manuals_python_runs(capsys):
+    exec((ROOT / "docs" / "patterns.md").read_text().partition("```python")[2].partition("```")[0], {})
+    assert capsys.readouterr().out.startswith("answered FINAL")
 
 
 def test_python_refuses_what_it_cannot_use():

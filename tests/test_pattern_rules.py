@@ -177,6 +177,11 @@ def test_a_word_limit_stops_prose_and_marks_it(server):
     assert "cut off" in result.warnings[0]
 
 
+def test_thoughts_and_copied_fences_are_no_part_of_an_answer(server):
+    script(server, "answers", "<think>Hmm.</think><answer-94a2d88d1a>\nUse <b>keys</b>.\n</answer-94a2d88d1a>")
+    assert ask("single", PANEL[:1]).final_output == "Use <b>keys</b>."
+
+
 def test_without_a_limit_a_cut_off_answer_is_asked_for_again(server):
     script(server, "answers", in_turn(Say("Half", finish="length")))
     assert ask("single", PANEL[:1]).final_output.startswith("OAK")

@@ -1,6 +1,8 @@
 """What holds for every pattern."""
 
+import asyncio
 import threading
+import time
 
 import pytest
 from juries import cli_json
@@ -135,6 +137,24 @@ def test_a_failed_member_is_reported_and_the_rest_go_on(server, pattern):
     assert [bool(speech.failed) for speech in result.stages[0].speeches] == [False, True, False]
     assert "gave nothing" in result.warnings[0]
     assert [seen.body["model"] for seen in server.requests].count(PANEL[1]) == 1
+
+
+def test_cancelling_stops_the_calls_and_resuming_keeps_what_was_paid_for(server):
+    reached = threading.Event()
+    script(server, "analysis", lambda _: (reached.set(), server.closing.wait(60), "Too late.")[-1])
+
+    async def give_up():
+        asking = asyncio.create_task(DesignJury().aask(QUESTION, pattern="fusion"))
+        await asyncio.to_thread(reached.wait, 60)
+        asking.cancel()
+
+    asyncio.run(give_up())
+    while (run := Store.open().runs()[0]).status == "running":
+        time.sleep(0.05)
+    assert (run.status, run.reason) == ("incomplete", "interrupted")
+    server.before = deliberate
+    assert DesignJury().resume(run.run_id).final_output == "FINAL"
+    assert [task(seen) for seen in server.requests[3:]] == ["analysis", "analysis", "synthesis"]
 
 
 def test_a_lone_answer_is_marked_as_such(server):

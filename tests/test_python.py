@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from crewai import Crew, Process
 from juries import ROOT, write
+from panels import deliberate
 from scripted import FLAWED, SOUND, behave
 
 from design_jury.adapters.store import Store
@@ -138,6 +139,8 @@ def settings():
 before = settings()
 from design_jury.crew import DesignJury
 assert DesignJury().crew().kickoff(inputs={"brief": "Build a small shop."}).pydantic.status == "consensus_reached"
+assert DesignJury(pattern="graph").run("Build a small shop.").status == "consensus_reached"
+assert DesignJury().ask("Why?", pattern="moa").status == "answered"
 crewai_event_bus.flush()
 assert settings() == before
 assert bool(spans) == ("CREWAI_DISABLE_TELEMETRY" in os.environ), spans
@@ -152,6 +155,7 @@ def test_it_prints_nothing_sends_nothing_and_changes_no_setting(server, folder, 
     for name in [name for name in os.environ if name.startswith("CREWAI_") or name == "PYTEST_CURRENT_TEST"]:
         del os.environ[name]
     server.first("manager", "Approved!")
+    server.before = deliberate
     done = python("-c", HOST, **telemetry)
     assert (done.stdout, done.stderr) == ("", "")
 

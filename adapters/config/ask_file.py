@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from design_jury.adapters.config.personas import Amount, Persona, Price, Text, ToolChoice
 from design_jury.adapters.config.yaml_file import YamlFile, suggestion
@@ -18,13 +18,22 @@ T = TypeVar("T")
 Listed = Annotated[tuple[T, ...], BeforeValidator(lambda value: value.split(",") if isinstance(value, str) else value)]
 
 
+def _one_model(name: str) -> str:
+    if "," in name:
+        raise ValueError("should be one model")
+    return name
+
+
+OneModel = Annotated[Text, AfterValidator(_one_model)]
+
+
 class Choices(Record):
     """The flags of `ask`, or a preset of them. None is not given."""
 
     pattern: Literal["auto", AskPattern] | None = None
     panel: Listed[Text] | None = None
-    judge: Text | None = None
-    chair: Text | None = None
+    judge: OneModel | None = None
+    chair: OneModel | None = None
     rounds: Annotated[int, Field(ge=1)] | None = None
     method: Method | None = None
     weights: Listed[Annotated[Amount, Field(gt=0)]] | None = None

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from design_jury.consensus.document import text_sha256
 
 PLACEHOLDER = re.compile(r"\{([A-Za-z_][\w-]*)\}")
+_FENCE = re.compile(r"</?[a-z]+-[0-9a-f]{10}>")
 
 
 class Prompts:
@@ -20,3 +21,8 @@ def fenced(label: str, text: str) -> str:
     """The tag comes from the text's own hash, so the text cannot close it."""
     tag = f"{label}-{text_sha256(text)[:10]}"
     return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def without_fences(reply: str) -> str:
+    """Small models copy the tags of what they were shown."""
+    return _FENCE.sub("", reply)

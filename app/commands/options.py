@@ -68,7 +68,7 @@ def chosen(flags: dict[str, Any]) -> "Options":
     from design_jury.adapters.config.settings import Options, checked
 
     files = {name: flags.get(name) or project.find(name) for name in project.OPTIONS}
-    note_passed_over([name for name, path in files.items() if path is None])
+    note_passed_over([name for name, path in files.items() if path is None and name in flags])
     return checked(Options, **flags | files)
 
 

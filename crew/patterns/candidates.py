@@ -15,12 +15,12 @@ from design_jury.crew.session import Session
 
 def best_draft(agents: Mapping[str, JuryAgent], session: Session) -> str:
     def draft(seat: str) -> Said[str]:
-        speech = partial(Speech, seat=seat, model=session.settings.personas[seat].models[0])
+        architect = Architect(agents[seat], session, seat)
         try:
-            text = Architect(agents[seat], session, seat).draft()
+            text = architect.draft()
         except (ModelError, BudgetSpent) as error:
-            return Said(speech(failed=str(error)), error=error)
-        return Said(speech(text=text), text)
+            return Said(Speech(seat=seat, model=architect.model, failed=str(error)), error=error)
+        return Said(Speech(seat=seat, model=architect.model, text=text), text)
 
     forum = Forum(agents, session)
     said = forum.gather("drafts", {seat: partial(draft, seat) for seat in forum.plan.members})

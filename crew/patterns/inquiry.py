@@ -47,6 +47,9 @@ class Inquiry:
             session.record(Conclusion(round=forum.round, text=text))
 
     def _answer(self, forum: Forum, session: Session) -> str:
+        question = session.ledger.opening.document
+        if question.unread_images or question.unread_includes or question.unread_pages:
+            forum.warn(f"{question.name} has images, included files or pages that were not read.")
         turns = []
         for seat in forum.plan.members:
             tools, warnings = self._tools[seat]

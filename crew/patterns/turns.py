@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from crewai.tools import BaseTool
 
+from design_jury.adapters.config.prompts import without_fences
 from design_jury.adapters.models.json_text import objects, without_thoughts
 from design_jury.adapters.models.naming import is_embedded
 from design_jury.consensus.errors import BudgetSpent, ModelError
@@ -80,12 +81,16 @@ def _write(worker: Worker, question: Question, limit: int | None) -> tuple[Any, 
     if limit is None:
         return worker.insist(question, _prose)
     heard = worker.ask(replace(question, room=min(question.room, limit * _TOKENS_A_WORD)))
-    if said := without_thoughts(heard.reply.text).strip():
+    if said := _bare(heard.reply.text):
         return said, heard
     return worker.insist(replace(heard.question, room=question.room), _prose)
 
 
+def _bare(text: str) -> str:
+    return without_fences(without_thoughts(text)).strip()
+
+
 def _prose(text: str) -> str:
-    if said := without_thoughts(text).strip():
+    if said := _bare(text):
         return said
     raise Unusable("It is empty.")
