@@ -8,7 +8,7 @@ import sys
 from crewai.flow import Flow, listen, router, start
 from pydantic import BaseModel
 
-from design_jury.crew import DesignJury, Result
+from design_jury.crew import DesignJury, JuryError, Result
 
 
 class Inquiry(BaseModel):
@@ -41,4 +41,7 @@ class SecondOpinion(Flow[Inquiry]):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print(SecondOpinion(tracing=False, suppress_flow_events=True).kickoff(inputs={"question": sys.argv[1]}))
+    try:
+        print(SecondOpinion(tracing=False, suppress_flow_events=True).kickoff(inputs={"question": sys.argv[1]}))
+    except JuryError as error:
+        sys.exit(f"Error: {error}")

@@ -166,7 +166,7 @@ def test_models_side_by_side_with_their_fallbacks(server, folder, monkeypatch):
     done = cli("review", write("d.md", FLAWED))
     rows = [line.split() for line in done.stdout.splitlines()]
     assert done.exit_code == 3
-    assert [row[-5] for row in rows if row[:1] in (["steady"], ["shaky"])] == ["0", "1"]
+    assert [row[-4] for row in rows if row[:1] in (["steady"], ["shaky"])] == ["0", "1"]
     assert cli("check").stdout.count(" answers, for ") == 2
     with pytest.raises(InputError, match="name one"):
         DesignJury().review(FLAWED)

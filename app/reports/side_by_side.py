@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from design_jury.app.reports.blocks import Passage, Report, Section, Table
 from design_jury.app.reports.contents import overview
-from design_jury.app.reports.coverage import figures
+from design_jury.app.reports.coverage import cost
 from design_jury.consensus.result import Result
 from design_jury.consensus.summary import count
 
@@ -27,11 +27,13 @@ def at_a_glance(results: Sequence[Result], reports: Sequence[Report]) -> Section
         scores = [result.rounds[-1].composite_score if result.rounds else None for result in results]
         columns["Score"] = ["–" if score is None else f"{score:g}" for score in scores]
     columns["Fallbacks"] = [str(result.fallbacks) for result in results]
-    rows = [[*cells, *figures(result.usage)] for result, *cells in zip(results, *columns.values(), strict=True)]
+    columns["Calls"] = [f"{result.usage.calls:,}" for result in results]
+    columns["Tokens"] = [f"{result.usage.prompt_tokens + result.usage.completion_tokens:,}" for result in results]
+    columns["USD"] = [cost(result.usage.cost_usd) for result in results]
     return Section(
         "overview",
         f"{count(len(set(columns['Model'])), 'model')}, side by side",
         _NOTE,
-        table=Table([*columns, "Calls", "Tokens in", "Tokens out", "Cost, USD"], rows, words),
+        table=Table(list(columns), list(zip(*columns.values(), strict=True)), words),
         passages=[Passage(r.model or "", r.final_output) for r in results if r.status == "answered"],
     )

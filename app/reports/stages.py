@@ -60,7 +60,6 @@ def _matrix(stage: Stage) -> Table:
     judges = [speech.seat for speech in stage.speeches]
     cells = {(r.by, r.of): _cell(r) for r in stage.ratings}
     cells |= {(b.by, author): f"#{place}" for b in stage.ballots for place, author in enumerate(b.ranking, start=1)}
-    weights = {ballot.by: f" (weight {ballot.weight:g})" for ballot in stage.ballots if ballot.weight != 1}
     totals = list(stage.standings[0].scores)
     rows = [
         [standing.seat]
@@ -68,7 +67,7 @@ def _matrix(stage: Stage) -> Table:
         + [f"{standing.scores[name]:.2f}" if standing.scores else "–" for name in totals]
         for standing in stage.standings
     ]
-    head = ["Answer", *(f"{judge}{weights.get(judge, '')}" for judge in judges)]
+    head = ["Answer", *judges]
     return Table(head + [name.replace("_", " ").capitalize() for name in totals], rows, text_columns=1)
 
 
@@ -82,4 +81,6 @@ def _legend(stage: Stage) -> str:
         return ""
     given = " / ".join(stage.ratings[0].scores) if stage.ratings else "place"
     risk = " (and risk)" * any(rating.risk for rating in stage.ratings)
-    return f"Each seat's column has the {given}{risk} that it gave."
+    weights = ", ".join(f"{ballot.by} {ballot.weight:g}" for ballot in stage.ballots)
+    is_weighted = any(ballot.weight != 1 for ballot in stage.ballots)
+    return f"Each seat's column has the {given}{risk} that it gave." + f" Weights: {weights}." * is_weighted

@@ -63,7 +63,7 @@ class _Layout:
         for reason in one.verdict.reasons:
             yield from self.wrapped(_text(reason), "  ")
         yield from self.wrapped(
-            _text(f"{one.document}{'' if one.document.endswith('?') else '.'} {one.run}.", "dim"), "  "
+            _text(f"{one.document}{'' if one.document.endswith(('?', '…', '.')) else '.'} {one.run}.", "dim"), "  "
         )
         yield Text()
         # What each seat said is left to the other formats.
