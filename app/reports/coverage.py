@@ -59,13 +59,13 @@ def _some(names: Sequence[str]) -> str:
 def usage(result: Result) -> Section:
     if not result.usage.calls:
         return Section("usage", "Usage", "No model call is recorded.")
-    rows = [[spend.seat, spend.model, *_figures(spend)] for spend in result.usage.by_seat]
-    rows.append(["Total", "", *_figures(result.usage)])
+    rows = [[spend.seat, spend.model, *figures(spend)] for spend in result.usage.by_seat]
+    rows.append(["Total", "", *figures(result.usage)])
     head = ["Seat", "Model", "Calls", "Tokens in", "Tokens out", "Cost, USD"]
     return Section("usage", "Usage", table=Table(head, rows, text_columns=2))
 
 
-def _figures(spend: Spend) -> list[str]:
+def figures(spend: Spend) -> list[str]:
     return [f"{spend.calls:,}", f"{spend.prompt_tokens:,}", f"{spend.completion_tokens:,}", cost(spend.cost_usd)]
 
 
