@@ -118,7 +118,7 @@ concurrency:
     - id: edit-conflicts
       severity: critical
       check: A save is rejected or merged if the record's version has changed.
-      violation: A save overwrites the whole record, and the last writer wins.
+      violation: Two people save the same record, and the later save silently overwrites the first.
     - id: idempotent-retry
       severity: critical
       check: A retried request carries the same idempotency key.
@@ -161,8 +161,8 @@ concurrency:
       violation: Updates are applied by machine clock time or in order of arrival.
     - id: stale-read
       severity: critical
-      check: Decisions that need current data read it from the primary.
-      violation: A decision is based on a replica or cache that may lag.
+      check: A value that must be current is read from the primary.
+      violation: A value that was just changed is read from a lagging replica or a stale cache.
     - id: lock-discipline
       severity: critical
       check: Two locks or mutexes are always taken in one sorted order.
@@ -273,8 +273,8 @@ governance:
       violation: People's details are sent to advertising partners or other outside companies.
     - id: consent-withdrawal
       severity: critical
-      check: An opt-out takes effect everywhere, promptly.
-      violation: Data is still collected or used after a person opts out.
+      check: Tracking and messages stop as soon as a person opts out.
+      violation: A person who opted out or unsubscribed is still tracked or contacted.
     - id: retention
       severity: critical
       check: Personal data is deleted after a stated period.
@@ -285,8 +285,8 @@ governance:
       violation: A deleted account is only flagged or hidden, and its data stays.
     - id: sensitive-copies
       severity: critical
-      check: Personal and payment data is masked before it is logged.
-      violation: Full requests with personal or payment data are written to logs.
+      check: Personal details and card numbers are masked or left out of log files.
+      violation: Log files hold unmasked personal details, card numbers or passwords.
     - id: test-data
       severity: critical
       check: Staging and test systems use synthetic or masked data.

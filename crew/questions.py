@@ -50,9 +50,6 @@ class Questions:
         options = self._options(check, tuple(LETTERS), bad_first)
         return conversation(self._prompts("pairing"), self._prompts("choose", material=material, options=options))
 
-    def instinct(self, sentence: str) -> list[Message]:
-        return conversation(self._prompts("instinct"), _flat(sentence))
-
     def doubt(self, sentence: str, check: Check) -> str:
         return self._prompts("doubt", sentence=clipped(_flat(sentence), 200), practice=self.practice(check, "fail"))
 

@@ -76,7 +76,7 @@ class Reviewer:
         if not rubric:
             return [questions.own_verdict(shown), questions.own_citation(shown)]
         if asks_by_sentence(self._seat, model):
-            return [questions.instinct(shown), *(questions.pairing(shown, check) for check in rubric)]
+            return [questions.pairing(shown, check) for check in rubric]
         return [*(questions.choice(shown, check) for check in rubric), questions.citation(shown, rubric[0], "pass")]
 
     def _read(self, model: str, full: Material) -> Review:

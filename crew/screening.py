@@ -7,7 +7,7 @@ from design_jury.adapters import embedded
 from design_jury.adapters.models.naming import is_embedded
 from design_jury.consensus.rules import REQUIREMENTS, Check, Seat
 
-LEAST_CLOSENESS = 0.29
+LEAST_CLOSENESS = 0.33
 CHECKS_FOR_A_SENTENCE = 2
 SENTENCES_FOR_A_CHECK = 2
 

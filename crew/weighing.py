@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 from design_jury.adapters.models.calls import Message
 from design_jury.consensus.critique import Answer, Critique
@@ -16,7 +15,6 @@ UNSURE = 1.0
 GUILTY = 3.0
 _USUAL_CLOSENESS = 0.4
 _WEIGHT_OF_CLOSENESS = 15
-_WEIGHT_OF_INSTINCT = 0.25
 
 Odds = Callable[[list[Message], tuple[str, ...]], dict[str, float]]
 _LETTERS = ("A", "B", "C")
@@ -25,10 +23,6 @@ _LETTERS = ("A", "B", "C")
 def weigh(
     pairs: list[Pair], questions: Questions, odds: Odds, part_start: int, tell: Callable[[str], None]
 ) -> Critique:
-    @cache
-    def instinct(sentence: str) -> float:
-        return _against_the_rest(odds(questions.instinct(sentence), ("flawed", "sound")), "flawed")
-
     guilt: dict[Pair, float] = {}
     merit: dict[Pair, float] = {}
     for number, pair in enumerate(pairs, start=1):
@@ -39,7 +33,7 @@ def weigh(
             # A small model favours a position, so an accusation is put again with the options swapped.
             swapped = _against_the_rest(odds(questions.pairing(pair.sentence, pair.check), _LETTERS), "B")
             nearness = _WEIGHT_OF_CLOSENESS * (pair.closeness - _USUAL_CLOSENESS)
-            guilt[pair] = (suspicion + swapped) / 2 + nearness + _WEIGHT_OF_INSTINCT * instinct(pair.sentence)
+            guilt[pair] = (suspicion + swapped) / 2 + nearness
     answers = (answer for check in questions.seat.rubric for answer in _answers(check, guilt, merit, questions))
     return Critique(checks=tuple(answer.model_copy(update={"part_start": part_start}) for answer in answers))
 
