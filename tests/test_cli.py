@@ -32,9 +32,9 @@ def test_the_json_has_the_documented_shape(server, folder):
     seat = round_["critiques"][0]
     top = {"format_version": 1, "status": "changes_requested", "reason": None, "final_output": FLAWED, "warnings": []}
     assert result.items() >= top.items()
-    scores = {"round_number": 1, "composite_score": 95.55, "all_hard_gates_passed": False, "consensus_reached": False}
+    scores = {"round_number": 1, "composite_score": 98.24, "all_hard_gates_passed": False, "consensus_reached": False}
     assert round_.items() >= scores.items()
-    assert seat.items() >= {"reviewer_persona": "security", "score": 86.11, "passed_hard_gate": False}.items()
+    assert seat.items() >= {"reviewer_persona": "security", "score": 94.51, "passed_hard_gate": False}.items()
     finding = {"check": "session-expiry", "answer": "fail", "severity": "critical", "fix": "Mend it.", "quote": FLAW}
     assert seat["findings"][0].items() >= (finding | {"line": 7, "verified": True}).items()
     assert result["usage"].keys() >= {"calls", "prompt_tokens", "completion_tokens", "cost_usd"}

@@ -12,8 +12,13 @@ def test_parallel_seats_and_the_manager_stay_within_one_token_budget(server, lim
     assert server.prompt_tokens + server.completion_tokens <= limit
 
 
+def enough_for_one_review(server):
+    DesignJury().review(SOUND.replace("Shop", "Mart"))
+    return server.prompt_tokens + server.completion_tokens + 1500
+
+
 def test_a_budget_that_suffices_is_not_refused_for_its_reservations(server):
-    assert DesignJury(max_tokens=6000).review(SOUND).status == "consensus_reached"
+    assert DesignJury(max_tokens=enough_for_one_review(server)).review(SOUND).status == "consensus_reached"
 
 
 def test_a_cost_budget_stops_the_run_and_a_larger_one_finishes_it(server):
@@ -32,7 +37,8 @@ def test_resuming_a_spent_budget_grants_the_same_allowance_again(server):
 
 
 def test_several_designs_share_the_budget(server, folder):
-    code, results = cli_json("review", write("a.md", SOUND), write("b.md", FLAWED), "--max-tokens", 6000)
+    budget = enough_for_one_review(server)
+    code, results = cli_json("review", write("a.md", SOUND), write("b.md", FLAWED), "--max-tokens", budget)
     assert (code, [result["status"] for result in results]) == (1, ["consensus_reached", "incomplete"])
 
 
