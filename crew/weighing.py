@@ -12,7 +12,7 @@ from design_jury.crew.screening import Pair
 # Log odds that the sentence breaks the check. Set on the tuning half of the benchmark.
 WORTH_CONFIRMING = -1.5
 UNSURE = 1.0
-GUILTY = 3.0
+GUILTY = 3.5
 _USUAL_CLOSENESS = 0.4
 _WEIGHT_OF_CLOSENESS = 15
 
