@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 from design_jury.adapters.models.calls import Message
 from design_jury.consensus.critique import Answer, Critique
@@ -23,17 +24,23 @@ _LETTERS = ("A", "B", "C")
 def weigh(
     pairs: list[Pair], questions: Questions, odds: Odds, part_start: int, tell: Callable[[str], None]
 ) -> Critique:
+    # A small model favours a position, so nothing counts until it has been put again with the options swapped.
+    @cache
+    def good_first(pair: Pair) -> dict[str, float]:
+        return odds(questions.pairing(pair.sentence, pair.check), _LETTERS)
+
     guilt: dict[Pair, float] = {}
     merit: dict[Pair, float] = {}
     for number, pair in enumerate(pairs, start=1):
         tell(f"question {number} of {len(pairs)}")
-        first = odds(questions.pairing(pair.sentence, pair.check, bad_first=True), _LETTERS)
-        merit[pair], suspicion = _against_the_rest(first, "B"), _against_the_rest(first, "A")
+        bad_first = odds(questions.pairing(pair.sentence, pair.check, bad_first=True), _LETTERS)
+        suspicion, credit = _against_the_rest(bad_first, "A"), _against_the_rest(bad_first, "B")
         if suspicion > WORTH_CONFIRMING:
-            # A small model favours a position, so an accusation is put again with the options swapped.
-            swapped = _against_the_rest(odds(questions.pairing(pair.sentence, pair.check), _LETTERS), "B")
             nearness = _WEIGHT_OF_CLOSENESS * (pair.closeness - _USUAL_CLOSENESS)
-            guilt[pair] = (suspicion + swapped) / 2 + nearness
+            guilt[pair] = (suspicion + _against_the_rest(good_first(pair), "B")) / 2 + nearness
+        has_pass = any(other.check == pair.check for other in merit)
+        if credit >= 0 and not has_pass and good_first(pair)["A"] > good_first(pair)["B"]:
+            merit[pair] = credit
     answers = (answer for check in questions.seat.rubric for answer in _answers(check, guilt, merit, questions))
     return Critique(checks=tuple(answer.model_copy(update={"part_start": part_start}) for answer in answers))
 

@@ -182,3 +182,7 @@ def test_independent_seats_meet_condorcet_and_copies_are_one_vote():
     assert list(apart.values()) == pytest.approx([3, 2 / 3, 0, 3, 20 / 27, 20 / 27])
     copies = independence([[True, True, False]] * 3)
     assert (copies.effective_votes, copies.majority_accuracy) == pytest.approx((1, 2 / 3))
+
+
+def test_the_benchmarks_own_runs_are_not_offered_for_a_decision(cases):
+    assert "decide" not in cli("bench", cases, "--baselines", "none").stderr

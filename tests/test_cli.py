@@ -34,7 +34,7 @@ def test_the_json_has_the_documented_shape(server, folder):
     assert result.items() >= top.items()
     scores = {"round_number": 1, "composite_score": 98.24, "all_hard_gates_passed": False, "consensus_reached": False}
     assert round_.items() >= scores.items()
-    assert seat.items() >= {"reviewer_persona": "security", "score": 94.51, "passed_hard_gate": False}.items()
+    assert seat.items() >= {"reviewer_persona": "security", "score": 94.5, "passed_hard_gate": False}.items()
     finding = {"check": "session-expiry", "answer": "fail", "severity": "critical", "fix": "Mend it.", "quote": FLAW}
     assert seat["findings"][0].items() >= (finding | {"line": 7, "verified": True}).items()
     assert result["usage"].keys() >= {"calls", "prompt_tokens", "completion_tokens", "cost_usd"}

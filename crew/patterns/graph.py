@@ -50,7 +50,7 @@ class JuryFlow(Flow[FlowState]):
     @listen("undecided")
     def human_gate(self) -> None:
         """The run waits in the store, and holds no process. A decision to revise starts the flow again."""
-        self._session.progress.notice(f"A person can settle this: design-jury decide {self._session.run.id} …")
+        self._session.progress.working("human gate", f"waiting for `design-jury decide {self._session.run.id}`")
 
     def _take(self, step: Step, work: Callable[[], None]) -> None:
         if self._panel.ledger.next_step is step:
