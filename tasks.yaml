@@ -262,3 +262,18 @@ prompts:
     {answers}
     Answer {letter} was judged best. Build on it, add what the others do better, and meet any reviews' concerns. Reply
     with the final answer alone, and do not mention the other answers.
+
+  # The gateway. `conversation` is the question when a chat has several messages.
+  conversation: |-
+    {question}
+
+    That is the last message of a conversation. For context, these came before it:
+    {earlier}
+  fusion_tool: |-
+    Puts a question to a panel of models, and returns a judge's comparison of their answers and a combined answer. It is
+    slow and costs several calls, so use it only where views may differ or a mistake would be costly. The panel sees
+    nothing but `question`, so make it complete.
+  after_fusion: |-
+    The tool returned:
+    {result}
+    Now answer my last message, using that where it helps. Call no more tools.

@@ -9,6 +9,18 @@ class InputError(JuryError, ValueError):
     """Bad input or configuration, refused before any model call."""
 
 
+class NoSuchRun(InputError):
+    """The store has no run with that id."""
+
+
+class WrongMoment(InputError):
+    """The run is not in a state for what was asked."""
+
+
+class Busy(JuryError):
+    """The service has all the work that it may take."""
+
+
 class StoreError(JuryError):
     """The run store could not be read or written."""
 

@@ -5,15 +5,24 @@ from typing import get_args
 
 from design_jury.adapters.store import Store
 from design_jury.consensus.entries import Action, Decision
-from design_jury.consensus.errors import InputError
+from design_jury.consensus.errors import InputError, WrongMoment
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import Result, conclude
 
 MAX_MORE_ROUNDS = 20
 
 
-def record_decision(run_id: str, action: Action, by: str, note: str, more_rounds: int | None = None) -> Result:
-    """After `revise` the run is incomplete, and goes on when it is resumed."""
+def record_decision(
+    run_id: str,
+    action: Action,
+    by: str,
+    note: str,
+    more_rounds: int | None = None,
+    *,
+    seen_round: int | None = None,
+    for_workers: bool = False,
+) -> Result:
+    """After `revise` the run is incomplete, and goes on when it is resumed, or `for_workers` when one takes it."""
     if action not in get_args(Action):
         raise InputError(f"A decision is approve, reject or revise, not {action!r}.")
     if not (by.strip() and note.strip()):
@@ -25,9 +34,11 @@ def record_decision(run_id: str, action: Action, by: str, note: str, more_rounds
         stored = store.load(run.id)
         ledger = Ledger(stored.opening, stored.entries)
         if stored.result is None or stored.result.status == "incomplete":
-            raise InputError(f"Run {run.id} has no verdict yet. Finish it with `design-jury resume {run.id}`.")
+            raise WrongMoment(f"Run {run.id} has no verdict yet. Finish it with `design-jury resume {run.id}`.")
         if not ledger.awaits_decision:
-            raise InputError(f"Run {run.id} awaits no decision: its status is {stored.result.status}.")
+            raise WrongMoment(f"Run {run.id} awaits no decision: its status is {stored.result.status}.")
+        if seen_round not in (None, ledger.round):
+            raise WrongMoment(f"Run {run.id} is at round {ledger.round}, not {seen_round}. Read it again, then decide.")
         decision = Decision(
             round=ledger.round,
             action=action,
@@ -40,5 +51,5 @@ def record_decision(run_id: str, action: Action, by: str, note: str, more_rounds
         # The jury's rounds stay exactly as they were reported.
         kept = {"rounds": stored.result.rounds, "since_last_review": stored.result.since_last_review}
         result = conclude(ledger, stored.result.usage).model_copy(update=kept)
-        run.finish(result, decision)
+        run.finish(result, decision, requeue=for_workers and action == "revise")
         return result

@@ -70,7 +70,8 @@ def resume(run_id: str, limits: Limits, caller: Caller) -> Result:
 
         def work() -> Result:
             crew = assemble(settings)
-            run.restart()
+            if stored.entries or stored.result:  # A run from the service's queue has not begun its first attempt.
+                run.restart()
             for entry in decided:
                 run.append(entry)
             return _see_through(crew, session, stored.subject)

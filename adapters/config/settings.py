@@ -81,6 +81,8 @@ class Settings(Record):
     """The one given to every seat that names none."""
     reports: ReportPlace | None = None
     """Where the command line wrote, so that `resume` and `decide` write there too."""
+    depth: int = 0
+    """How many services the run's calls have come through, this one included."""
 
     @property
     def prices(self) -> dict[str, Price]:

@@ -18,9 +18,11 @@ def _client(use_proxy: bool) -> httpx.Client:
     return httpx.Client(trust_env=use_proxy, limits=httpx.Limits(max_connections=None))
 
 
-def post(base_url: str, api_key: str, body: dict[str, Any], timeout: float) -> dict[str, Any]:
+def post(
+    base_url: str, api_key: str, body: dict[str, Any], timeout: float, headers: dict[str, str] | None = None
+) -> dict[str, Any]:
     deadline = time.monotonic() + timeout
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+    headers = (headers or {}) | ({"Authorization": f"Bearer {api_key}"} if api_key else {})
     content = bytearray()
     try:
         url = httpx.URL(f"{base_url}/chat/completions")

@@ -53,7 +53,8 @@ class Doorway:
         return key, call.reply
 
     def _call(self, key: str, request: Request) -> Call:
-        route = route_for(request.model, self._settings.limits, self._watcher)
+        depth = self._settings.depth or int(self._settings.plan.pattern == "fusion")
+        route = route_for(request.model, self._settings.limits, self._watcher, depth)
         provider = provider_named(route.provider)
         prices = self._settings.prices
         price = price_of(request.model, prices)

@@ -15,6 +15,8 @@ from design_jury.adapters.models.naming import base_url, is_embedded, setting
 DEFAULT_TIMEOUT = 300.0
 EMBEDDED_TIMEOUT = 3600.0
 DEFAULT_CONCURRENCY = 8
+# OpenRouter's name for it, so that its fusion and ours do not call each other either.
+DEPTH_HEADER = "X-OpenRouter-Fusion-Depth"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Route:
     dialect: Dialect = field(default_factory=Dialect)
 
 
-def route_for(model: str, limits: Limits, watcher: embedded.Watcher) -> Route:
+def route_for(model: str, limits: Limits, watcher: embedded.Watcher, depth: int = 0) -> Route:
     if is_embedded(model):
         endpoint = embedded.serve(model, watcher)
 
@@ -40,10 +42,11 @@ def route_for(model: str, limits: Limits, watcher: embedded.Watcher) -> Route:
         return Route(model, send, limits.timeout or EMBEDDED_TIMEOUT, 1, "", dialect=dialect)
 
     timeout, concurrency = limits.timeout or DEFAULT_TIMEOUT, limits.max_concurrency or DEFAULT_CONCURRENCY
+    headers = {DEPTH_HEADER: str(depth)} if depth else {}
     if url := base_url():
         return Route(
             url,
-            partial(compatible.post, url, setting("LITELLM_API_KEY")),
+            partial(compatible.post, url, setting("LITELLM_API_KEY"), headers=headers),
             timeout,
             concurrency,
             "Fix LITELLM_API_KEY.",
@@ -53,4 +56,4 @@ def route_for(model: str, limits: Limits, watcher: embedded.Watcher) -> Route:
     provider = (facts(model).provider or "openai").partition("-")[0]
     uses_cloud_login = provider.startswith(("bedrock", "vertex", "sagemaker"))
     key = f"your {provider} credentials" if uses_cloud_login else f"{provider.upper()}_API_KEY"
-    return Route(provider, via_litellm.complete, timeout, concurrency, f"Set or fix {key}.")
+    return Route(provider, partial(via_litellm.complete, headers=headers), timeout, concurrency, f"Set or fix {key}.")

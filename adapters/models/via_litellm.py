@@ -57,15 +57,16 @@ def _quiet(litellm: Any) -> Iterator[None]:
                 _restore.close()
 
 
-def complete(body: dict[str, Any], timeout: float) -> dict[str, Any]:
+def complete(body: dict[str, Any], timeout: float, headers: dict[str, str]) -> dict[str, Any]:
     litellm = load()
+    extra = {"extra_headers": dict(headers)} if headers else {}  # A copy, because LiteLLM adds the key to it.
     try:
         with _quiet(litellm):
-            response = litellm.completion(**body, timeout=timeout, num_retries=0, max_retries=0)
+            response = litellm.completion(**body, **extra, timeout=timeout, num_retries=0, max_retries=0)
     except Exception as error:
-        headers = getattr(error, "litellm_response_headers", None) or getattr(error, "headers", None)
+        answered = getattr(error, "litellm_response_headers", None) or getattr(error, "headers", None)
         text = str(error).partition("Traceback (most recent call last)")[0]
-        raise Fault(text, getattr(error, "status_code", None), headers) from None
+        raise Fault(text, getattr(error, "status_code", None), answered) from None
     completion: dict[str, Any] = response.model_dump(warnings=False)
     if completion.get("usage"):
         completion["usage"]["cost"] = response._hidden_params.get("response_cost")

@@ -16,7 +16,7 @@ from design_jury.adapters.store.payloads import pack
 from design_jury.adapters.store.run import Run, write_entry
 from design_jury.adapters.store.tables import runs, setups
 from design_jury.adapters.store.views import no_such_run
-from design_jury.consensus.errors import InputError, StoreError
+from design_jury.consensus.errors import InputError, StoreError, WrongMoment
 
 if TYPE_CHECKING:
     from design_jury.consensus.entries import Opening
@@ -25,17 +25,20 @@ _DELETIONS_AT_ONCE = 100
 
 
 def start(database: Database, opening: Opening, settings: str, subject: str | None) -> Run:
+    with _claiming(database) as (connection, token):
+        insert_run(connection, opening, settings, subject, token)
+    return Run(database, opening.run_id, token)
+
+
+def insert_run(connection: Connection, opening: Opening, settings: str, subject: str | None, holder: int) -> None:
     run_id = opening.run_id
     summary = {"id": run_id, "started_at": opening.started_at, "document": opening.document.name, "subject": subject}
-    setup = {"run_id": run_id, "subject": subject, "settings": pack(settings)}
-    with _claiming(database) as (connection, token):
-        try:
-            connection.execute(runs.insert(), summary | {"holder": token, "attempt": 1, "rounds": 0})
-        except IntegrityError:
-            raise InputError(f"There is already a run {run_id!r}. Resume it, or use another id.") from None
-        connection.execute(setups.insert(), setup)
-        write_entry(connection, run_id, 1, opening)
-    return Run(database, run_id, token)
+    try:
+        connection.execute(runs.insert(), summary | {"holder": holder, "attempt": 1, "rounds": 0})
+    except IntegrityError:
+        raise InputError(f"There is already a run {run_id!r}. Resume it, or use another id.") from None
+    connection.execute(setups.insert(), {"run_id": run_id, "subject": subject, "settings": pack(settings)})
+    write_entry(connection, run_id, 1, opening)
 
 
 def claim(database: Database, run_id: str) -> Run:
@@ -50,7 +53,7 @@ def claim(database: Database, run_id: str) -> Run:
                 return Run(database, run_id, token)
         database.unlock(token)
         if time.monotonic() >= deadline:
-            raise InputError(f"Run {run_id} is in progress in another process or thread. Wait for it, or stop it.")
+            raise WrongMoment(f"Run {run_id} is in progress in another process or thread. Wait for it, or stop it.")
         time.sleep(0.05)
 
 

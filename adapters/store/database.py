@@ -29,6 +29,9 @@ class Database(ABC):
         """Makes whatever must exist before the first connection."""
 
     @abstractmethod
+    def queue_url(self) -> str: ...
+
+    @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one moment."""
 

@@ -54,6 +54,9 @@ class Postgres(database.Database):
     def prepare(self) -> None:
         """The database is its administrator's to create."""
 
+    def queue_url(self) -> str:
+        return self._engine.url.render_as_string(hide_password=False)
+
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 

@@ -66,8 +66,11 @@ class Run:
             row = {"run_id": self.id, "key": key, "at": datetime.now(UTC), "payload": payload}
             connection.execute(tables.reviews.insert(), row)
 
-    def finish(self, result: Result, *entries: Entry) -> None:
-        """Stores the entries and the result, or neither. A person's decision may finish the run again."""
+    def finish(self, result: Result, *entries: Entry, requeue: bool = False) -> None:
+        """Stores the entries and the result, or neither. A person's decision may finish the run again.
+
+        It also ends the service's job for the run, or with `requeue` gives it another turn.
+        """
         payload = pack(result)
         with self._writing() as (connection, attempt):
             for entry in entries:
@@ -82,6 +85,14 @@ class Run:
                 composite_score=result.rounds[-1].composite_score if result.rounds else None,
                 cost_usd=result.usage.cost_usd,
             )
+            connection.execute(tables.jobs.update().filter_by(run_id=self.id).values(owed=False))
+            if requeue:
+                self._owe(connection)
+
+    def requeue(self) -> None:
+        """Leaves the run for the service's workers to go on with."""
+        with self._writing() as (connection, _):
+            self._owe(connection)
 
     def release(self) -> None:
         """Writes nothing, so that it works on a full disk too."""
@@ -106,6 +117,12 @@ class Run:
                         "Nothing was overwritten. See how it stands with `design-jury runs`."
                     )
                 yield connection, attempt
+
+    def _owe(self, connection: Connection) -> None:
+        jobs, fresh = tables.jobs, {"owed": True, "starts": 0, "cancelled_by": None}
+        again = jobs.update().filter_by(run_id=self.id).values(turn=jobs.c.turn + 1, **fresh)
+        if not connection.execute(again).rowcount:
+            connection.execute(jobs.insert(), {"run_id": self.id, "turn": 1, "events": 0} | fresh)
 
     def _summarise(self, connection: Connection, **values: object) -> None:
         connection.execute(tables.runs.update().filter_by(id=self.id).values(values))

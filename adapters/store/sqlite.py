@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import URL, Connection, NullPool, create_engine
 
 from design_jury.adapters.store import database
 from design_jury.adapters.store.lock_files import LockFiles
@@ -45,6 +45,10 @@ class Sqlite(database.Database):
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with suppress(FileExistsError):
                     self._path.touch(mode=0o600, exist_ok=False)
+
+    def queue_url(self) -> str:
+        """A file of its own, so that the queue's polling never holds up a run. It holds only ids."""
+        return URL.create("sqlite", database=f"{self._path}-queue").render_as_string()
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from design_jury.adapters.store import claims, journal, listing, records
 from design_jury.adapters.store.database import Database
+from design_jury.adapters.store.heartbeats import Heartbeats
+from design_jury.adapters.store.jobs import Jobs
 from design_jury.adapters.store.location import locate
 from design_jury.adapters.store.run import Run
 from design_jury.adapters.store.upgrade import bring_up_to_date
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.jobs = Jobs(database)
+        self.heartbeats = Heartbeats(database)
 
     @classmethod
     def open(cls, url: str | None = None) -> Store:
@@ -30,6 +34,10 @@ class Store:
         database.prepare()
         bring_up_to_date(database)
         return cls(database)
+
+    def queue_url(self) -> str:
+        """Where the service's queue keeps its own tables. It may hold a password."""
+        return self._database.queue_url()
 
     def start(self, opening: Opening, settings: str, subject: str | None) -> Run:
         """A new run, already claimed. `subject` identifies its document across runs."""
@@ -47,9 +55,18 @@ class Store:
         """The one id that is, or begins with, the prefix."""
         return listing.resolve(self._database, prefix)
 
-    def runs(self, limit: int | None = None, status: str | None = None) -> list[RunSummary]:
+    def runs(
+        self, limit: int | None = None, status: str | None = None, after: listing.Place | None = None
+    ) -> list[RunSummary]:
         """Newest first."""
-        return listing.summaries(self._database, limit, status)
+        return listing.summaries(self._database, limit, status, after)
+
+    def summary(self, run_id: str) -> RunSummary:
+        return listing.summary(self._database, run_id)
+
+    def verdicts(self) -> dict[str, int]:
+        """How many runs have a result of each status."""
+        return listing.verdicts(self._database)
 
     def load(self, run_id: str) -> StoredRun:
         return records.load(self._database, run_id)

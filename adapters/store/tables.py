@@ -44,7 +44,7 @@ runs = Table(
     Column("subject", Hashed, index=True),
     Column("holder", BigInteger, nullable=False),  # The token of the latest claim, which may have ended.
     Column("attempt", Integer, nullable=False),
-    Column("status", Text),  # Null while the attempt has no result.
+    Column("status", Text, index=True),  # Null while the attempt has no result.
     Column("reason", Text),
     Column("rounds", Integer, nullable=False),
     Column("composite_score", Double),
@@ -106,4 +106,34 @@ reviews = Table(
     Column("key", Hashed, nullable=False, index=True),
     Column("at", Moment, nullable=False),
     _payload(),
+)
+
+# What the service has promised to do. Its queue only says which worker goes next, and can be made again from this.
+jobs = Table(
+    "jury_jobs",
+    metadata,
+    _run_id(in_key=True),
+    Column("idempotency_key", Hashed, index=True, unique=True),
+    Column("fingerprint", Text),  # Of the request that used the key.
+    Column("owed", Boolean, nullable=False, index=True),  # Cleared in the transaction that stores a result.
+    Column("turn", Integer, nullable=False),  # One more for each resume, and each decision to revise.
+    Column("starts", Integer, nullable=False),  # How often a worker has begun this turn. Only the latest may go on.
+    Column("cancelled_by", Escaped),
+    Column("events", Integer, nullable=False),
+)
+
+events = Table(
+    "jury_events",
+    metadata,
+    # Not to jury_runs, whose row a run's writer locks before it locks the job's.
+    Column("run_id", Escaped, ForeignKey("jury_jobs.run_id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _payload(),
+)
+
+workers = Table(
+    "jury_workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Moment, nullable=False),
 )

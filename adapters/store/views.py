@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from design_jury.consensus.errors import InputError
+from design_jury.consensus.errors import NoSuchRun
 
 if TYPE_CHECKING:
     from design_jury.consensus.entries import Decision, Entry, Opening
@@ -17,13 +17,17 @@ if TYPE_CHECKING:
 class RunSummary:
     run_id: str
     status: str
-    """The result's. Without a result: `running` while a live process holds the run, else `incomplete`."""
+    """The result's. Without one: `running` while a live process holds the run, `queued`, or else `incomplete`."""
     reason: str | None
     document: str
     started_at: datetime
     rounds: int
     composite_score: float | None
     cost_usd: float | None
+
+    @property
+    def in_progress(self) -> bool:
+        return self.status in ("queued", "running")
 
 
 @dataclass(frozen=True)
@@ -45,5 +49,5 @@ class TrailEntry:
     entry: Entry
 
 
-def no_such_run(run_id: str) -> InputError:
-    return InputError(f"There is no run {run_id!r}. `design-jury runs` lists the stored runs.")
+def no_such_run(run_id: str) -> NoSuchRun:
+    return NoSuchRun(f"There is no run {run_id!r}. `design-jury runs` lists the stored runs.")

@@ -8,7 +8,7 @@ import click
 
 from design_jury.app.commands import options
 
-_UNSETTLED = ("escalated_to_human", "running")
+_UNSETTLED = ("escalated_to_human", "running", "queued")
 _STATUSES = (
     *_UNSETTLED,
     "consensus_reached",

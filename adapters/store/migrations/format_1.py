@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text, index=True),
         sa.Column("holder", sa.BigInteger, nullable=False),
         sa.Column("attempt", sa.Integer, nullable=False),
-        sa.Column("status", sa.Text),
+        sa.Column("status", sa.Text, index=True),
         sa.Column("reason", sa.Text),
         sa.Column("rounds", sa.Integer, nullable=False),
         sa.Column("composite_score", sa.Double),
@@ -68,6 +68,28 @@ def upgrade() -> None:
         sa.Column("key", sa.Text, nullable=False, index=True),
         sa.Column("at", moment, nullable=False),
         sa.Column("payload", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "jury_jobs",
+        sa.Column("run_id", sa.Text, _owner(), primary_key=True),
+        sa.Column("idempotency_key", sa.Text, index=True, unique=True),
+        sa.Column("fingerprint", sa.Text),
+        sa.Column("owed", sa.Boolean, nullable=False, index=True),
+        sa.Column("turn", sa.Integer, nullable=False),
+        sa.Column("starts", sa.Integer, nullable=False),
+        sa.Column("cancelled_by", sa.Text),
+        sa.Column("events", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "jury_events",
+        sa.Column("run_id", sa.Text, sa.ForeignKey("jury_jobs.run_id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("payload", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "jury_workers",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("seen_at", moment, nullable=False),
     )
 
 

@@ -1,0 +1,108 @@
+"""The runs that the service owes, and their progress."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import IntegrityError
+
+from design_jury.adapters.store.claims import insert_run
+from design_jury.adapters.store.database import Database
+from design_jury.adapters.store.payloads import pack, unpack, unpacking
+from design_jury.adapters.store.tables import events, jobs, runs
+
+if TYPE_CHECKING:
+    from design_jury.consensus.entries import Opening
+
+_NOBODY = 0
+_EVENTS_AT_ONCE = 500
+_JOB = jobs.c["run_id", "turn", "starts", "cancelled_by"]
+
+
+@dataclass(frozen=True)
+class Job:
+    run_id: str
+    turn: int
+    starts: int = 0
+    cancelled_by: str | None = None
+
+
+class Jobs:
+    """Each method that returns a job gives None unless the run is still owed."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, opening: Opening, settings: str, key: str | None, fingerprint: str) -> Job | None:
+        """A new run, held by nobody. None, and nothing is stored, if the key has been used."""
+        row = {"run_id": opening.run_id, "idempotency_key": key, "fingerprint": fingerprint if key else None}
+        with self._database.writing() as connection:
+            insert_run(connection, opening, settings, None, _NOBODY)
+            try:
+                connection.execute(jobs.insert(), row | {"owed": True, "turn": 1, "starts": 0, "events": 0})
+            except IntegrityError:
+                connection.rollback()
+                return None
+        return Job(opening.run_id, 1)
+
+    def keyed(self, key: str) -> tuple[str, str] | None:
+        """The run that an idempotency key made, and its request's fingerprint."""
+        with self._database.reading() as connection:
+            row = connection.execute(select(jobs.c.run_id, jobs.c.fingerprint).filter_by(idempotency_key=key)).first()
+        return (row.run_id, row.fingerprint) if row else None
+
+    def get(self, run_id: str) -> Job | None:
+        with self._database.reading() as connection:
+            row = connection.execute(select(*_JOB).filter_by(run_id=run_id, owed=True)).first()
+        return Job(*row) if row else None
+
+    def owed(self) -> list[Job]:
+        """Oldest first."""
+        query = select(*_JOB).join_from(jobs, runs).where(jobs.c.owed).order_by(runs.c.started_at)
+        with self._database.reading() as connection:
+            return [Job(*row) for row in connection.execute(query)]
+
+    def count(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.count()).where(jobs.c.owed)) or 0
+
+    def begin(self, run_id: str, turn: int) -> Job | None:
+        """A worker that began this turn earlier may only be frozen or cut off, so its hold on the run is broken."""
+        with self._database.writing() as connection:
+            connection.execute(select(runs.c.id).filter_by(id=run_id).with_for_update())
+            job = _change(connection, {"run_id": run_id, "turn": turn}, starts=jobs.c.starts + 1)
+            if job and job.starts > 1:
+                connection.execute(runs.update().filter_by(id=run_id).values(holder=_NOBODY))
+            return job
+
+    def cancel(self, run_id: str, by: str) -> Job | None:
+        with self._database.writing() as connection:
+            return _change(connection, {"run_id": run_id}, cancelled_by=by)
+
+    def drop(self, job: Job) -> None:
+        """For a run that cannot even be given a result."""
+        with self._database.writing() as connection:
+            _change(connection, {"run_id": job.run_id, "turn": job.turn, "starts": job.starts}, owed=False)
+
+    def tell(self, job: Job, event: dict[str, Any]) -> None:
+        """Numbered under the job's lock, so that no reader sees an event before an earlier one."""
+        ours = jobs.update().filter_by(run_id=job.run_id, turn=job.turn, starts=job.starts)
+        with self._database.writing() as connection:
+            if number := connection.scalar(ours.values(events=jobs.c.events + 1).returning(jobs.c.events)):
+                row = {"run_id": job.run_id, "number": number, "payload": pack(json.dumps(event))}
+                connection.execute(events.insert(), row)
+
+    def events(self, run_id: str, after: int) -> list[tuple[int, dict[str, Any]]]:
+        query = select(events).filter_by(run_id=run_id).where(events.c.number > after).order_by(events.c.number)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.limit(_EVENTS_AT_ONCE)).all()
+        with unpacking(run_id):
+            return [(row.number, json.loads(unpack(row.payload))) for row in rows]
+
+
+def _change(connection: Connection, which: dict[str, object], **values: object) -> Job | None:
+    row = connection.execute(jobs.update().filter_by(owed=True, **which).values(values).returning(*_JOB)).first()
+    return Job(*row) if row else None

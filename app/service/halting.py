@@ -1,0 +1,24 @@
+"""Ending a job that will not be heard. The run is incomplete, whatever its ledger had reached, and can be resumed."""
+
+from design_jury.adapters.store import Store
+from design_jury.adapters.store.jobs import Job
+from design_jury.consensus.entries import Halt
+from design_jury.consensus.ledger import Ledger
+from design_jury.consensus.result import conclude
+from design_jury.consensus.usage import add_up
+
+
+def halt(store: Store, job: Job, message: str) -> None:
+    with store.claim(job.run_id) as run:
+        now = store.jobs.get(job.run_id)
+        if now is None or now.turn != job.turn:
+            return
+        stored = store.load(run.id)
+        ledger = Ledger(stored.opening, stored.entries)
+        entry = Halt(round=ledger.round, seat="service", reason="interrupted", message=message)
+        ledger.append(entry)
+        run.finish(conclude(ledger, add_up(call.spend for call in store.calls(run.id) if call.spend)), entry)
+
+
+def cancellation(job: Job) -> str:
+    return f"Cancelled by {job.cancelled_by}."

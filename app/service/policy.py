@@ -1,0 +1,115 @@
+"""What the operator allows, and so what a submission comes to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from design_jury.adapters.config.ask_file import PRODUCT_ASK, Choices, load_ask
+from design_jury.adapters.config.ask_options import AskOptions
+from design_jury.adapters.config.ask_settings import load_ask_settings
+from design_jury.adapters.config.prompts import Prompts
+from design_jury.adapters.config.settings import Limits, Options, Settings, checked, load_settings
+from design_jury.adapters.documents import parse_document, text_document
+from design_jury.adapters.models.budget import require_prices
+from design_jury.adapters.models.naming import one_model
+from design_jury.app.service.submission import Submission
+from design_jury.consensus.digest import clipped
+from design_jury.consensus.document import Document
+from design_jury.consensus.errors import InputError
+from design_jury.crew.cases import Case
+
+DEFAULT_MAX_TOKENS = 2_000_000
+_OF_A_QUESTION = ("panel", "judge", "chair", "preset")
+_OF_A_DESIGN = ("design", "brief", "revise", "fresh")
+
+
+class ModelNotAllowed(InputError):
+    """The operator has not listed that model."""
+
+
+class Policy:
+    def __init__(self, options: Options, allowed: Sequence[str] = (), ask: Path | None = None) -> None:
+        self._options = options.model_copy(update={"max_tokens": options.max_tokens or DEFAULT_MAX_TOKENS})
+        self._ask = ask or PRODUCT_ASK
+        self._presets = load_ask(self._ask).presets
+        self._juries: dict[str | None, Settings] = {}
+        self.jury = self._jury(None)
+        self.prompts = Prompts(self.jury.prompts)
+        require_prices(self.jury, self.jury.limits)
+        self.models = list(dict.fromkeys([one_model(options.model, "a panel", embedded_by_default=True), *allowed]))
+        """Those that a caller may name. The first is the default."""
+
+    def admit(self, asked: Submission, file: bytes | None = None, depth: int = 1) -> tuple[Settings, Case]:
+        """`file` is the design, if it came as one."""
+        preset = self._presets.get(asked.preset or "", Choices())
+        panel = asked.panel or preset.panel or ()
+        self.allow(asked.model, *panel, asked.judge or preset.judge, asked.chair or preset.chair)
+        limits = self._limits(asked)
+        is_question = asked.question is not None and file is None
+        settings, case = self._question(asked) if is_question else self._review(asked, file)
+        require_prices(settings, limits)
+        return settings.model_copy(update={"limits": limits, "depth": depth}), case
+
+    def allow(self, *models: str | None) -> None:
+        for model in models:
+            if model is not None and model not in self.models:
+                raise ModelNotAllowed(f"The model {model!r} is not allowed here. Choose from {', '.join(self.models)}.")
+
+    def _limits(self, asked: Submission) -> Limits:
+        ceiling, wanted = self._options.limits, asked.model_dump(include={"max_tokens", "max_cost"}, exclude_none=True)
+        for name, amount in wanted.items():
+            if (most := getattr(ceiling, name)) and amount > most:
+                raise InputError(f"`{name}` can be at most {most:,} here.")
+        return ceiling.model_copy(update=wanted)
+
+    def _question(self, asked: Submission) -> tuple[Settings, Case]:
+        _refuse(asked, _OF_A_DESIGN, "a question")
+        question = text_document(asked.question or "", "question")
+        question = question.model_copy(update={"name": _label(asked.name) or clipped(question.text, 60)})
+        choices = checked(
+            AskOptions, config=self._ask, **asked.model_dump(include={*_OF_A_QUESTION, "pattern", "rounds"})
+        )
+        options = self._options.model_copy(update={"model": asked.model or self._options.model})
+        settings = load_ask_settings(options, choices, question.text, embedded_by_default=True)
+        return settings, Case.asking(question, settings)
+
+    def _review(self, asked: Submission, file: bytes | None) -> tuple[Settings, Case]:
+        design, name = _design(asked, file), _label(asked.name)
+        brief = None if asked.brief is None else text_document(asked.brief, "brief" if design else name or "brief")
+        if not (design or brief):
+            raise InputError("Give a `design`, a `brief` or a `question`.")
+        _refuse(asked, (*_OF_A_QUESTION, "question"), "a design or a brief")
+        if asked.pattern not in (None, "jury", "graph"):
+            raise InputError(f"The pattern {asked.pattern} is for a `question`. A design takes jury or graph.")
+        jury = self._jury(asked.model)
+        chosen = {
+            "plan": jury.plan.model_copy(update={"pattern": asked.pattern or "jury"}),
+            "rules": jury.rules.model_copy(update={"max_rounds": asked.rounds or jury.rules.max_rounds}),
+            "fresh": bool(asked.fresh),
+        }
+        return jury.model_copy(update=chosen), Case(brief, design, revise=bool(asked.revise) or design is None)
+
+    def _jury(self, model: str | None) -> Settings:
+        """Kept, because reading the YAML takes longer than all the rest of a request."""
+        if model not in self._juries:
+            options = self._options.model_copy(update={"model": model or self._options.model})
+            self._juries[model] = load_settings(options, embedded_by_default=True)
+        return self._juries[model]
+
+
+def _design(asked: Submission, file: bytes | None) -> Document | None:
+    name = _label(asked.name) or "design"
+    if file is None:
+        return None if asked.design is None else text_document(asked.design, name)
+    _refuse(asked, ("design",), "a file")
+    return parse_document(file, name)
+
+
+def _label(name: str | None) -> str:
+    """Without folders, so that no command which later reads the run can take it for a path elsewhere."""
+    return (name or "").replace("\\", "/").rpartition("/")[2].strip()
+
+
+def _refuse(asked: Submission, fields: Sequence[str], what: str) -> None:
+    for field in fields:
+        if getattr(asked, field) not in (None, False):
+            raise InputError(f"`{field}` does not go with {what}. Leave it out.")
