@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from design_jury.app import process
-from design_jury.app.commands import asking, bench, deciding, history, judging, setup
+from design_jury.app.commands import asking, bench, deciding, history, judging, serving, setup
 from design_jury.consensus.errors import InputError, JuryError
 
 INTERRUPTED = 130
@@ -50,5 +50,8 @@ for command in (
     deciding.resume,
     deciding.decide,
     deciding.waive,
+    serving.serve,
+    serving.worker,
+    serving.mcp,
 ):
     jury.add_command(command)

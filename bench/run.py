@@ -17,6 +17,9 @@ BENCHMARKS = (
     "patterns",
     "no_manager",
     "rivals",
+    "failover",
+    "scaling",
+    "endurance",
 )
 
 

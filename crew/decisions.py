@@ -10,6 +10,8 @@ from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import Result, conclude
 
 MAX_MORE_ROUNDS = 20
+LETTING_GO = 2.0
+"""Seconds to wait for a worker, which stores a result a moment before it releases the run."""
 
 
 def record_decision(
@@ -30,7 +32,7 @@ def record_decision(
     if more_rounds is not None and not 1 <= more_rounds <= MAX_MORE_ROUNDS:
         raise InputError(f"Grant between 1 and {MAX_MORE_ROUNDS} more rounds.")
     store = Store.open()
-    with store.claim(store.resolve(run_id)) as run:
+    with store.claim(store.resolve(run_id), LETTING_GO * for_workers) as run:
         stored = store.load(run.id)
         ledger = Ledger(stored.opening, stored.entries)
         if stored.result is None or stored.result.status == "incomplete":

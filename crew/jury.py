@@ -20,9 +20,10 @@ from design_jury.consensus.entries import Action
 from design_jury.consensus.errors import InputError
 from design_jury.consensus.result import Result
 from design_jury.crew import runs
+from design_jury.crew.awaiting import awaited
 from design_jury.crew.cases import Case, looks_like_a_path, typed_question
 from design_jury.crew.decisions import record_decision
-from design_jury.crew.kickoff import ReusableCrew, awaited
+from design_jury.crew.kickoff import ReusableCrew
 from design_jury.crew.session import Caller
 
 Source = str | os.PathLike[str]

@@ -1,6 +1,5 @@
 """The crew that a host gets. Each kickoff starts a new run, so a second one never returns the first one's verdict."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
@@ -11,23 +10,13 @@ from pydantic import PrivateAttr
 
 from design_jury.adapters.config.settings import Settings
 from design_jury.adapters.config.yaml_file import suggestion
-from design_jury.adapters.models.pacing import in_background
 from design_jury.consensus.errors import InputError
 from design_jury.consensus.result import Result
+from design_jury.crew.awaiting import awaited
 from design_jury.crew.hierarchy import JuryCrew
 from design_jury.crew.session import Caller
 
 _INPUTS = ("brief", "design", "revise")
-
-
-async def awaited(start: Callable[[Caller], Result]) -> Result:
-    """Cancelling the awaiting task stops the run's model calls, and leaves the run resumable."""
-    caller = Caller()
-    try:
-        return await asyncio.shield(asyncio.wrap_future(in_background(partial(start, caller))))
-    except asyncio.CancelledError:
-        caller.cancelled.set()
-        raise
 
 
 class ReusableCrew(JuryCrew):

@@ -9,7 +9,7 @@ from scripted import ScriptedServer
 from design_jury.adapters.models import doorway, pacing
 from design_jury.app import process
 
-pytest_plugins = ["postgres"]
+pytest_plugins = ["postgres", "served"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

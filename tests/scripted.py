@@ -129,6 +129,10 @@ class ScriptedServer:
         self._http.shutdown()
         self._http.server_close()
 
+    def forget(self):
+        self.requests, self._scripts = [], {}
+        self.prompt_tokens = self.completion_tokens = self.most_in_flight = 0
+
     def first(self, seat, *replies):
         """The seat's next replies; after them it behaves."""
         self._scripts[seat] = iter(replies)

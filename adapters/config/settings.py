@@ -82,7 +82,7 @@ class Settings(Record):
     reports: ReportPlace | None = None
     """Where the command line wrote, so that `resume` and `decide` write there too."""
     depth: int = 0
-    """How many services the run's calls have come through, this one included."""
+    """How many gateways the run's calls have come through, this one included."""
 
     @property
     def prices(self) -> dict[str, Price]:

@@ -19,6 +19,8 @@ class Request(Record):
     max_tokens: int
     temperature: float = 0
     tools: tuple[dict[str, Any], ...] = ()
+    tools_are_optional: bool = False
+    """A model with no native tool calls is not told of them, and just answers."""
     json_schema: dict[str, Any] | None = None
     """The reply is JSON. Only the embedded model is held to the schema."""
     choices: tuple[str, ...] = ()

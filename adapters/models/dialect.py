@@ -43,7 +43,7 @@ class Dialect:
             body["tools"] = list(request.tools)
         else:
             messages = as_plain_turns(messages)
-            if request.tools:
+            if request.tools and not request.tools_are_optional:
                 messages[0]["content"] += "\n" + prompts("tools_as_text", tools=describe(request.tools))
                 schema = schema or call_schema(request.tools)
         if "system" in self.refused and messages[0]["role"] == "system":

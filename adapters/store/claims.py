@@ -41,8 +41,8 @@ def insert_run(connection: Connection, opening: Opening, settings: str, subject:
     write_entry(connection, run_id, 1, opening)
 
 
-def claim(database: Database, run_id: str) -> Run:
-    deadline = time.monotonic() + database.release_lag
+def claim(database: Database, run_id: str, patience: float) -> Run:
+    deadline = time.monotonic() + database.release_lag + patience
     while True:
         with _claiming(database) as (connection, token):
             holder = connection.scalar(select(runs.c.holder).filter_by(id=run_id).with_for_update())

@@ -28,6 +28,9 @@ class Heartbeats:
             now, rows = _now(connection), connection.execute(select(workers)).all()
         return {row.id: (now - row.seen_at).total_seconds() < PATIENCE for row in rows}
 
+    def alive(self) -> int:
+        return sum(self.heard().values())
+
     def forget(self, worker: str) -> None:
         with self._database.writing() as connection:
             connection.execute(workers.delete().filter_by(id=worker))

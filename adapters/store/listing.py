@@ -43,7 +43,7 @@ def summary(database: Database, run_id: str) -> RunSummary:
 def verdicts(database: Database) -> dict[str, int]:
     query = select(runs.c.status, func.count()).where(runs.c.status.is_not(None)).group_by(runs.c.status)
     with database.reading() as connection:
-        return {status: number for status, number in connection.execute(query)}
+        return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def _read(database: Database, query: Executable) -> list[RunSummary]:

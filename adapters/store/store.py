@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.name = database.name
         self.jobs = Jobs(database)
         self.heartbeats = Heartbeats(database)
 
@@ -43,9 +44,9 @@ class Store:
         """A new run, already claimed. `subject` identifies its document across runs."""
         return claims.start(self._database, opening, settings, subject)
 
-    def claim(self, run_id: str) -> Run:
+    def claim(self, run_id: str, patience: float = 0) -> Run:
         """InputError if a live process or thread holds the run."""
-        return claims.claim(self._database, run_id)
+        return claims.claim(self._database, run_id, patience)
 
     def delete(self, run_ids: Sequence[str]) -> int:
         """Skips runs that are held or unknown, and says how many went."""

@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -33,25 +33,25 @@ out = click.option("--out", type=PATH, metavar="DIR", help="Where to write the r
 out_again = click.option("--out", type=PATH, metavar="DIR", help="Where to write the reports [where the run did].")
 waivers = click.option("--waivers", type=PATH, metavar="FILE", help="Accepted findings [design-jury/waivers.yaml].")
 timeout = click.option("--timeout", type=float, metavar="SECONDS", help="For one call [300].")
-limits = _together(
+limits = together(
     click.option("--max-tokens", type=int, help="Budget in tokens, for all agents together."),
     click.option("--max-cost", type=float, metavar="USD", help="Budget in dollars, for all agents together."),
     timeout,
     click.option("--max-concurrency", type=int, help="Calls at once to one provider [8]."),
 )
-panel = _together(
+panel = together(
     click.option("--agents", type=PATH, metavar="FILE", help="Who sits on the jury [design-jury/agents.yaml]."),
     click.option("--tasks", type=PATH, metavar="FILE", help="Prompts and limits [design-jury/tasks.yaml]."),
     click.option("--model", help="For every seat without an `llm`; A,B compares two [MODEL_NAME, else embedded]."),
     click.option("--evidence", type=PATH, metavar="DIR", help="Approved sources that reviewers may cite."),
 )
-jury = _together(panel, waivers)
-rules = _together(
+jury = together(panel, waivers)
+rules = together(
     click.option("--threshold", type=float, help="The composite score to reach, out of 100 [88]."),
     click.option("--max-rounds", type=int, help="Review rounds before a person is asked [3]."),
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Estimate calls, tokens and cost, and call nothing.")
-deliberation = _together(
+deliberation = together(
     jury,
     click.option("--pattern", type=click.Choice(["jury", "graph"]), help="graph is a Flow with no manager [jury]."),
     rules,

@@ -52,12 +52,12 @@ def as_html(results: Sequence[Result]) -> str:
         style=Markup(style),
         policy=Markup(f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"),
         overview=at_a_glance(results, reports),
-        articles=[_article(*pair) for pair in zip(results, reports, strict=True)],
+        articles=[article(*pair) for pair in zip(results, reports, strict=True)],
         disclaimer=DISCLAIMER,
     )
 
 
-def _article(result: Result, said: Report) -> dict[str, Any]:
+def article(result: Result, said: Report) -> dict[str, Any]:
     versions, design = result.versions, result.opening.design
     judged = max(len(result.rounds), 1)
     cards = [card for section in said.sections for card in section.cards]

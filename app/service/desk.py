@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 from design_jury.adapters.queue import Queue
 from design_jury.adapters.store import Store
@@ -13,8 +14,11 @@ from design_jury.app.service.policy import Policy
 from design_jury.app.service.submission import Submission
 from design_jury.consensus.entries import Action
 from design_jury.consensus.errors import Busy, WrongMoment
-from design_jury.crew.decisions import record_decision
+from design_jury.crew.decisions import LETTING_GO, record_decision
 
+FILES_AT_ONCE = 4
+"""Unpacking a PDF may take a process and a gigabyte."""
+_SECONDS_FOR_A_TURN = 2
 log = logging.getLogger("design_jury")
 
 
@@ -25,8 +29,11 @@ class Desk:
         self._queue = queue
         self._max_queue = max_queue
         self._admitting = threading.Lock()
+        self._files = threading.Semaphore(FILES_AT_ONCE)
 
-    def submit(self, asked: Submission, by: str, key: str | None = None, file: bytes | None = None) -> tuple[str, bool]:
+    def submit(
+        self, asked: Submission, by: str, key: str | None = None, file: bytes | None = None, depth: int = 0
+    ) -> tuple[str, bool]:
         """The run's id, and whether it is new. Each token has idempotency keys of its own."""
         own_key = key and f"{by}\n{key}"
         given = sorted(asked.model_dump(exclude_none=True).items())
@@ -34,14 +41,15 @@ class Desk:
         if earlier := self._made_by(own_key, fingerprint):
             return earlier, False
         self._require_room()  # Also before the document is unpacked, so that the refusal is quick.
-        settings, case = self.policy.admit(asked, file)
+        with nullcontext() if file is None else self._unpacking():
+            settings, case = self.policy.admit(asked, file, depth)
         with self._admitting:
             if earlier := self._made_by(own_key, fingerprint):
                 return earlier, False
             self._require_room()
             job = self.store.jobs.add(case.opening(settings), settings.model_dump_json(), own_key, fingerprint)
         if job is None:  # Another server was first with this key.
-            return self.submit(asked, by, key, file)
+            return self.submit(asked, by, key, file, depth)
         self._offer(job)
         return job.run_id, True
 
@@ -56,7 +64,7 @@ class Desk:
 
     def resume(self, run_id: str) -> None:
         self._require_incomplete(run_id)
-        with self._admitting, self.store.claim(run_id) as run:
+        with self.store.claim(run_id, LETTING_GO) as run, self._admitting:
             result = self.store.load(run_id).result
             if self.store.jobs.get(run_id) or (result and result.status != "incomplete"):
                 raise WrongMoment(f"Run {run_id} has just been resumed.")
@@ -71,6 +79,15 @@ class Desk:
             self._require_room()
         record_decision(run_id, action, by, note, rounds, seen_round=seen, for_workers=True)
         self._offer(self.store.jobs.get(run_id))
+
+    @contextmanager
+    def _unpacking(self) -> Iterator[None]:
+        if not self._files.acquire(timeout=_SECONDS_FOR_A_TURN):
+            raise Busy(f"{FILES_AT_ONCE} files are being unpacked already. Try again later.")
+        try:
+            yield
+        finally:
+            self._files.release()
 
     def _made_by(self, key: str | None, fingerprint: str) -> str | None:
         if not key or not (earlier := self.store.jobs.keyed(key)):

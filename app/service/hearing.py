@@ -35,12 +35,14 @@ def hear(store: Store, run_id: str, turn: int) -> None:
             if job is None:
                 return
             if faults > MOST_FAULTS:
-                return store.jobs.drop(job)
+                store.jobs.drop(job)
+                return
         except StoreError:
             time.sleep(LOOK_SECONDS)
             continue
         try:
-            return _attempt(store, job)
+            _attempt(store, job)
+            return
         except WrongMoment:
             pass  # The command line holds the run, or the decision that queued it has yet to let go.
         except JuryError as error:

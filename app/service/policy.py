@@ -26,6 +26,10 @@ class ModelNotAllowed(InputError):
     """The operator has not listed that model."""
 
 
+class TooDeep(InputError):
+    """The request came from one of our own, or from another fusion."""
+
+
 class Policy:
     def __init__(self, options: Options, allowed: Sequence[str] = (), ask: Path | None = None) -> None:
         self._options = options.model_copy(update={"max_tokens": options.max_tokens or DEFAULT_MAX_TOKENS})
@@ -38,14 +42,16 @@ class Policy:
         self.models = list(dict.fromkeys([one_model(options.model, "a panel", embedded_by_default=True), *allowed]))
         """Those that a caller may name. The first is the default."""
 
-    def admit(self, asked: Submission, file: bytes | None = None, depth: int = 1) -> tuple[Settings, Case]:
-        """`file` is the design, if it came as one."""
+    def admit(self, asked: Submission, file: bytes | None = None, depth: int = 0) -> tuple[Settings, Case]:
+        """`file` is the design, if it came as one. `depth` counts the gateways on the way here, ours included."""
         preset = self._presets.get(asked.preset or "", Choices())
         panel = asked.panel or preset.panel or ()
         self.allow(asked.model, *panel, asked.judge or preset.judge, asked.chair or preset.chair)
         limits = self._limits(asked)
         is_question = asked.question is not None and file is None
         settings, case = self._question(asked) if is_question else self._review(asked, file)
+        if depth > 1 and settings.plan.pattern == "fusion":
+            raise TooDeep("Fusion cannot be called from inside another fusion or gateway request. Name a plain model.")
         require_prices(settings, limits)
         return settings.model_copy(update={"limits": limits, "depth": depth}), case
 

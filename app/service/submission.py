@@ -2,30 +2,32 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from design_jury.consensus.plans import LARGEST_PANEL, Pattern
+from design_jury.consensus.record import Record
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+Panel = Annotated[list[Name], Field(min_length=1, max_length=LARGEST_PANEL)]
 
 
-class Submission(BaseModel):
+class Submission(Record):
     """A `design` to review, a `brief` to draft from, both, or a `question`."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid")
 
     design: str | None = None
     brief: str | None = None
     question: str | None = None
-    name: Name | None = Field(None, description="What reports call the document. Its suffix gives the markup.")
-    revise: bool | None = Field(None, description="Let the architect mend a design. A drafted one always is.")
-    fresh: bool | None = Field(None, description="Reuse no stored critique.")
+    name: Name | None = Field(default=None, description="What reports call the document. Its suffix gives the markup.")
+    revise: bool | None = Field(default=None, description="Let the architect mend a design. A drafted one always is.")
+    fresh: bool | None = Field(default=None, description="Reuse no stored critique.")
     pattern: Pattern | Literal["auto"] | None = None
     model: Name | None = None
-    panel: Annotated[list[Name], Field(min_length=1, max_length=LARGEST_PANEL)] | None = None
+    panel: Panel | None = None
     judge: Name | None = None
     chair: Name | None = None
     preset: Name | None = None
-    rounds: Annotated[int, Field(ge=1, le=20)] | None = Field(None, description="The most rounds.")
-    max_tokens: Annotated[int, Field(gt=0)] | None = Field(None, description="A budget below the service's own.")
-    max_cost: Annotated[float, Field(gt=0)] | None = Field(None, description="The same, in dollars.")
+    rounds: Annotated[int, Field(ge=1, le=20)] | None = Field(default=None, description="The most rounds.")
+    max_tokens: Annotated[int, Field(gt=0)] | None = Field(default=None, description="A budget below the service's.")
+    max_cost: Annotated[float, Field(gt=0)] | None = Field(default=None, description="The same, in dollars.")

@@ -1,4 +1,4 @@
-"""A process's part in the queue: it takes runs, says that it is alive, and takes back the runs of those that are not."""
+"""A worker takes runs from the queue, says that it is alive, and takes back the runs of those that are not."""
 
 import logging
 import secrets

@@ -1,0 +1,54 @@
+"""What a chat request comes to: a review, a pattern, or a call that is passed through."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from design_jury.adapters.config.prompts import Prompts, fenced
+from design_jury.app.gateway.answers import Answer, answer_of_run
+from design_jury.app.gateway.chat import Chat
+from design_jury.app.gateway.passthrough import Passthrough, fusion_of
+from design_jury.app.service.desk import Desk
+from design_jury.app.service.policy import ModelNotAllowed, TooDeep
+from design_jury.app.service.submission import Submission
+from design_jury.consensus.errors import InputError
+from design_jury.consensus.plans import SHAPES
+from design_jury.crew.session import Caller
+
+JURY_MODELS = [f"jury/{name}" for name in ("review", "auto", *SHAPES)]
+DEEPEST = 2
+"""Gateways in a row. One that is set to call itself would otherwise do so for ever."""
+
+
+def admit(desk: Desk, chat: Chat, by: str, key: str | None, depth: int) -> Callable[[Caller], Answer]:
+    """Refuses at once what can be refused, and returns the slow part. `depth` counts this gateway too."""
+    if depth > DEEPEST:
+        raise TooDeep(
+            f"This request has come through {DEEPEST} gateways already. Does LITELLM_BASE_URL lead back here?"
+        )
+    if chat.model not in (known := [*JURY_MODELS, *desk.policy.models]):
+        raise ModelNotAllowed(f"The model {chat.model!r} is not allowed here. Choose from {', '.join(known)}.")
+    if chat.messages[-1].role != "user":
+        raise InputError("The last message must be the user's.")
+    is_ours = chat.model in JURY_MODELS
+    if is_ours and chat.model != "jury/fusion" and (chat.plugin or chat.tools):
+        raise InputError(f"Fusion does not go with {chat.model}. Name jury/fusion, or a model to pass through.")
+    if not (is_ours or chat.tool_choice == "required" or (chat.plugin and not chat.tools)):
+        return Passthrough(desk, chat, by, depth).answer
+    run_id, _ = desk.submit(_submission(chat, desk.policy.prompts), by, key, depth=depth)
+    # A caller with a key may come back for the answer.
+    return partial(answer_of_run, desk, run_id, cancel_as=None if key else by)
+
+
+def _submission(chat: Chat, prompts: Prompts) -> Submission:
+    *earlier, last = chat.messages
+    if chat.model == "jury/review":
+        return Submission(design=last.content, max_cost=chat.max_cost)
+    question = last.content
+    if earlier and question.strip():
+        said = "\n".join(fenced(message.role, message.content) for message in earlier)
+        question = prompts("conversation", question=question, earlier=said)
+    if chat.model not in JURY_MODELS:
+        return fusion_of(chat, question).model_copy(update={"chair": chat.model})
+    pattern: Any = chat.model.removeprefix("jury/")
+    return fusion_of(chat, question).model_copy(update={"pattern": pattern})
