@@ -125,16 +125,26 @@ def test_fusion_does_not_call_fusion(client, service):
     [
         ("gpt-5", {}, openai.NotFoundError, "model_not_found"),
         ("jury/fusion", {"plugins": [PLUGIN | {"model": "gpt-5"}]}, openai.NotFoundError, "gpt-5"),
-        ("scripted", {"plugins": [PLUGIN | {"model": "gpt-5"}], "tools": [{"type": "openrouter:fusion"}]}, openai.NotFoundError, "gpt-5"),
+        (
+            "scripted",
+            {"plugins": [PLUGIN | {"model": "gpt-5"}], "tools": [{"type": "openrouter:fusion"}]},
+            openai.NotFoundError,
+            "gpt-5",
+        ),
         ("jury/review", {"plugins": [PLUGIN]}, openai.BadRequestError, "does not go with"),
         ("scripted", {"plugins": [{"id": "web"}]}, openai.BadRequestError, "plugins.0.id"),
         ("scripted", {"api_base": "x"}, openai.BadRequestError, "api_base"),
         ("scripted", {"tools": [{"type": "function"}]}, openai.BadRequestError, "tools of its own"),
         ("scripted", {"n": 2}, openai.BadRequestError, "`n`"),
-        ("scripted", {"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, openai.BadRequestError, "Only text"),
+        (
+            "scripted",
+            {"messages": [{"role": "user", "content": [{"type": "image_url"}]}]},
+            openai.BadRequestError,
+            "Only text",
+        ),
         ("scripted", {"messages": [{"role": "assistant", "content": "Hi."}]}, openai.BadRequestError, "the user's"),
     ],
-)  # fmt: skip
+)
 def test_refusals_come_before_any_call(client, service, model, body, kind, said):
     with pytest.raises(kind, match=said):
         chat(client, model, extra_body=body, stream=True)
