@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from design_jury.adapters import embedded
 from design_jury.adapters.config.settings import Limits, Settings
+from design_jury.adapters.config.tasks_file import product_prompts
 from design_jury.adapters.models.budget import Budget, require_prices
 from design_jury.adapters.models.journal import Journal
 from design_jury.adapters.models.naming import is_embedded, server_name
@@ -58,7 +59,8 @@ def resume(run_id: str, limits: Limits, caller: Caller) -> Result:
         if settings.server and not server_name():
             raise InputError(f"This run's calls went to {settings.server}. Set LITELLM_BASE_URL again to resume it.")
         merged = settings.limits.model_copy(update=limits.model_dump(exclude_none=True))
-        settings = settings.model_copy(update={"limits": merged, "server": server_name()})
+        prompts = product_prompts() | settings.prompts  # An upgrade since the run began may have added some.
+        settings = settings.model_copy(update={"limits": merged, "server": server_name(), "prompts": prompts})
         require_prices(settings, merged)
         _prepare_models(settings, caller)
         journal = Journal(run, store.calls(run.id), epoch=len(stored.decisions))

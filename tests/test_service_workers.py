@@ -37,6 +37,8 @@ def test_a_killed_workers_run_passes_to_another_which_repeats_only_the_call_in_f
     until(lambda: len(Store.open(postgres_url).calls(run_id)) == 4 and server.of("security"))
     victim.kill()
     with psycopg.connect(postgres_url, autocommit=True) as connection:  # As in a restart of the database.
+        # DBOS would tie the run to a hash of this release's code, and an upgraded worker would leave it alone.
+        assert connection.execute("SELECT application_version FROM jury_queue.workflow_status").fetchall() == [("1",)]
         others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
         [heir] = service.workers(1)
         connection.execute(f"SELECT pg_terminate_backend(pid) {others}")
@@ -109,6 +111,14 @@ def test_a_frozen_worker_that_wakes_cannot_finish_the_run_again(owed):
         with pytest.raises(StoreError, match="lost its hold"):
             frozen.finish(store.load(owed.run_id).result)
     assert store.summary(owed.run_id).status == "consensus_reached"
+
+
+def test_a_run_that_was_queued_before_an_upgrade_gets_the_prompts_that_it_added(server):
+    settings, case = Policy(Options()).admit(Submission(design=SOUND))
+    older = settings.model_copy(update={"prompts": {}})
+    job = Store.open().jobs.add(case.opening(older), older.model_dump_json(), None, "")
+    hearing.hear(Store.open(), job.run_id, job.turn)
+    assert Store.open().summary(job.run_id).status == "consensus_reached"
 
 
 def test_a_worker_that_lacks_the_runs_server_says_so_and_calls_no_other(owed, monkeypatch):

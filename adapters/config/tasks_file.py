@@ -1,5 +1,6 @@
 """tasks.yaml, laid over the product's own, so that a file stays valid when a later release adds prompts."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -30,12 +31,17 @@ class Tasks(Record):
     prompts: dict[str, Text] = Field(default_factory=dict)
 
 
+@cache
+def product_prompts() -> dict[str, str]:
+    return load_tasks(PRODUCT_TASKS).prompts
+
+
 def load_tasks(path: Path) -> Tasks:
     file = YamlFile(path)
     tasks = file.validate(Tasks, file.data)
     if path == PRODUCT_TASKS:
         return tasks
-    product = load_tasks(PRODUCT_TASKS).prompts
+    product = product_prompts()
     for name, template in tasks.prompts.items():
         if name not in product:
             raise file.error(["prompts", name], f"unknown prompt. {suggestion(name, product)}")

@@ -23,7 +23,7 @@ _WAITING = "escalated_to_human"
 
 
 def _page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    common = {"holder": request.state.holder, "path": request.url.path, "moment": moment, "disclaimer": DISCLAIMER}
+    common = {"holder": request.state.holder, "path": request.url.path, "moment": moment}
     return HTMLResponse(templates().get_template(f"web/{name}.html").render(common | values), status)
 
 
@@ -86,7 +86,8 @@ def run(run_id: str, request: Request, desk: TheDesk) -> Response:
         return _page(request, "live", run=summary, workers=desk.store.heartbeats.alive())
     result = result_so_far(desk.store, run_id)
     waiting = [one for one in desk.store.runs(2, _WAITING) if one.run_id != run_id]
-    return _page(request, "result", result=result, article=article(result, report(result)), waiting=waiting)
+    shown = article(result, report(result))
+    return _page(request, "result", result=result, article=shown, waiting=waiting, disclaimer=DISCLAIMER)
 
 
 @router.get("/runs/{run_id}/compare")

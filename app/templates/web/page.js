@@ -124,7 +124,7 @@ function watch(seats) {
     } else {
       stages.append(element("p", text));
     }
-    document.querySelector("#state").textContent = seats.querySelector(".working") ? "At work" : "In progress";
+    document.querySelector("#state").textContent = "At work";
     document.querySelector("#unmanned")?.remove();
   });
   events.addEventListener("end", () => {
