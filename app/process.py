@@ -32,6 +32,13 @@ def collect_garbage_less() -> None:
     atexit.register(gc.freeze)
 
 
+def collect_garbage_again() -> None:
+    """For a process that lives long, once its imports are done. Each finished run is a heap of cycles."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(2000)
+
+
 def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

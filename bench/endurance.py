@@ -6,10 +6,7 @@ import psutil
 from fleet import fleet
 from harness import print_table
 
-_STORE = (
-    "SELECT pg_database_size(current_database()), n_tup FROM"
-    " (SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) AS n_tup FROM pg_stat_user_tables) AS written"
-)
+_STORE = "SELECT pg_database_size(current_database()), sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables"
 _SECONDS_FOR_STATISTICS = 12
 
 

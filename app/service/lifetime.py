@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from design_jury.adapters.queue import Queue
 from design_jury.adapters.secrets import redact_error
 from design_jury.adapters.store import Store
+from design_jury.app import process
 from design_jury.app.reports.escapes import printable
 
 Caps = tuple[int, int]
@@ -38,6 +39,7 @@ def running(caps: Caps | None) -> Iterator[tuple[Store, Queue]]:
         worker = Worker(store, queue)
         worker.start(*caps)
         log.info("Worker %s takes runs from %s, %d at a time.", worker.name, store.name, min(caps))
+    process.collect_garbage_again()
     status = 1
     try:
         yield store, queue
