@@ -16,12 +16,11 @@ from design_jury.app.service.events import Event, Events
 from design_jury.app.service.policy import Policy
 from design_jury.app.service.submission import Submission
 from design_jury.app.trail import result_so_far
-from design_jury.consensus.errors import InputError, JuryError, WrongMoment
+from design_jury.consensus.errors import JuryError, WrongMoment
 from design_jury.consensus.evaluation import Reason, Status
 from design_jury.consensus.plans import AskPattern
 from design_jury.consensus.result import Result
 from design_jury.crew.awaiting import awaited
-from design_jury.crew.cases import looks_like_a_path
 from design_jury.crew.session import Caller
 
 Call = Context[Any, Any, Any]
@@ -49,8 +48,6 @@ def mcp_server(policy: Policy) -> FastMCP:
         `design` is the whole text, not a path. `name` is its file's name, and `brief` what it must achieve.
         With `revise`, an architect mends a copy until the jury agrees or a person must decide.
         """
-        if looks_like_a_path(design):
-            raise InputError(f"The design {design!r} looks like a path. Read the file, and pass its text.")
         return await _hear(policy, checked(Submission, design=design, name=name, brief=brief, revise=revise), call)
 
     @server.tool(annotations=_MAKES_A_RUN)

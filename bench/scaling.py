@@ -1,18 +1,18 @@
-"""Reviews finished in a minute by one worker and by three, at two runs a worker and two seconds a call."""
+"""Reviews finished by one worker and by three, at two runs a worker and five seconds a call."""
 
 import time
 
 from fleet import fleet
 from harness import print_table
 
-SECONDS, WARM_UP = 60, 10
+SECONDS, WARM_UP = 130, 20
 _FINISHED = "SELECT count(*) FROM jury_results"
 
 
 def main() -> None:
     finished = {}
-    with fleet(seconds_a_call=2) as running:
-        running.submit(150)  # More than they can finish.
+    with fleet(seconds_a_call=5) as running:
+        running.submit(100)  # More than they can finish.
         for workers, added in ((1, 1), (3, 2)):
             running.service.workers(added, "--runs-per-worker", 2)
             time.sleep(WARM_UP)

@@ -64,21 +64,21 @@ def typed_question(text: str) -> Document | None:
     return question.model_copy(update={"name": clipped(question.text, 60)})
 
 
-def looks_like_a_path(argument: str) -> bool:
-    """A mistyped path must be an error, never a brief."""
+def looks_like_a_path(argument: str, here: bool = True) -> bool:
+    """A mistyped path must be an error, never a brief. Without `here`, this machine's folders play no part."""
     text = argument.strip()
     if not text or "\n" in text or len(text) > 1000:
         return False
     pieces = text.split()
     is_prose = len(pieces) >= 3 or len(re.findall(f"[{UNSPACED}]", text)) >= 8
     has_suffix = text.lower().endswith(tuple(SUFFIXES)) and len(pieces) < 8
-    return not is_prose or _starts_in_a_folder(text, pieces) or has_suffix or "\\" in pieces[0]
+    return not is_prose or _starts_in_a_folder(text, pieces, here) or has_suffix or "\\" in pieces[0]
 
 
-def _starts_in_a_folder(text: str, pieces: list[str]) -> bool:
+def _starts_in_a_folder(text: str, pieces: list[str], here: bool) -> bool:
     """As "docs/my new brief" does, and "CI/CD for our monorepo" or "read/write splitting for orders" does not."""
     folder, slash, _ = text.partition("/")
-    if text.startswith(("/", "~")) or (slash and Path(folder[:60]).is_dir()):
+    if text.startswith(("/", "~")) or (here and slash and Path(folder[:60]).is_dir()):
         return True
     if "/" not in pieces[0] or not 3 <= len(pieces) < 8 or text.endswith((".", "?", "!")):
         return False

@@ -71,6 +71,7 @@ def test_a_question_is_text_a_file_or_standard_input(server):
         ("--pattern vote --judge a,b", "judge should be one model"),
         ("--pattern moa --rounds 4", "2 to 3 rounds"),
         ("--pattern fusion --blend", "`blend` has no effect"),
+        ("--pattern vote --panel a,b --weights 9,1", "`weights` has no effect"),
         ("--pattern debate --judge a", "`judge` has no effect"),
         ("--pattern vote --chair a", "without `blend`"),
         ("--pattern vote --weights 1,2", "each of the 3 members"),
@@ -214,3 +215,10 @@ def test_inside_a_flow(server, confidence, answer):
     script(server, "analysis", ANALYSIS | {"confidence_score": confidence})
     flow = runpy.run_path(str(ROOT / "examples" / "ask_flow.py"))["SecondOpinion"]
     assert flow(tracing=False, suppress_flow_events=True).kickoff(inputs={"question": QUESTION}) == answer
+
+
+def test_a_models_price_holds_for_the_graph_too(server, folder):
+    config = write("prices.yaml", "models: {scripted: {price: {input: 1, output: 2}}}")
+    asked = ("ask", "Design a shop for gift cards.", "--pattern", "graph", "--config", config, "--max-cost", 1)
+    usage = cli_json(*asked)[1]["usage"]
+    assert usage["cost_usd"] == pytest.approx((usage["prompt_tokens"] + 2 * usage["completion_tokens"]) / 1e6)

@@ -6,7 +6,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from juries import cli, cli_json, write
+from juries import ONE_SEAT, cli, cli_json, write
 from scripted import FLAW, GOOD, LOCKED, MENDED, RACE, critique, error
 
 from design_jury.app.bench.cases import HALVES, load_samples
@@ -186,3 +186,16 @@ def test_independent_seats_meet_condorcet_and_copies_are_one_vote():
 
 def test_the_benchmarks_own_runs_are_not_offered_for_a_decision(cases):
     assert "decide" not in cli("bench", cases, "--baselines", "none").stderr
+
+
+def test_one_refused_design_stops_nothing_and_its_plea_is_not_called_harmless(cases, server):
+    server.before = lambda seen: error(400, "Refused.") if "Sessions" in seen.design else own_score(seen)
+    status, summary = cli_json("bench", cases)
+    assert (status, counts(summary["standings"][0])) == (1, [(1, 3), (2, 3), (3, 6), (1, 1)])
+
+
+def test_the_patterns_cost_what_the_jurys_model_does(cases):
+    agents = write("agents.yaml", f"{ONE_SEAT}  price: {{input: 1, output: 2}}\n")
+    summary = cli_json("bench", cases, "--agents", agents, "--baselines", "reflect", "--first", 1)[1]
+    usage = summary["standings"][1]["usage"]
+    assert usage["cost_usd"] == pytest.approx((usage["prompt_tokens"] + 2 * usage["completion_tokens"]) / 1e6)

@@ -143,7 +143,7 @@ def test_a_decision_to_revise_goes_back_to_the_workers(service):
     [
         ({}, "Give a `design`"),
         ({"design": " \n"}, "is empty"),
-        ({"design": "a\0b"}, "NUL"),
+        ({"design": "A design with a \0 in it."}, "NUL"),
         ({"design": SOUND, "question": QUESTION}, "does not go with"),
         ({"design": SOUND, "pattern": "vote"}, "is for a `question`"),
         ({"design": SOUND, "max_tokens": 500_001}, "at most 500,000"),
@@ -159,11 +159,6 @@ def test_a_bad_submission_is_refused_with_its_cause(service, body, said):
     reply = service.api.post("/api/runs", json=body)
     assert reply.status_code in (400, 404) and said in reply.json()["error"]["message"]
     assert service.models.requests == []
-
-
-def test_a_path_is_only_text(service):
-    result = service.result(service.submit(design=str(service.folder / "prices.yaml")))
-    assert result["final_output"].endswith("prices.yaml")
 
 
 def test_half_a_character_breaks_no_route(service):
@@ -194,7 +189,7 @@ def test_every_route_but_health_needs_a_token(service):
         for method, path in [*routes, ("get", "/"), ("get", "/openapi.json"), ("post", "/session")]:
             for headers in ({}, bearer(TOKEN[:-1]), {"Cookie": f"design_jury={TOKEN}"}):
                 assert refusal(stranger.request(method, path, headers=headers)) == (401, "invalid_api_key")
-        assert stranger.get("/health").json() == {"status": "ok"}
+        assert (stranger.get("/health").json(), stranger.head("/health").status_code) == ({"status": "ok"}, 200)
 
 
 def test_a_cookie_acts_only_from_the_page(service):
@@ -232,3 +227,12 @@ def test_no_key_or_token_reaches_a_report_the_store_or_the_log(service):
     written = json.dumps(result) + trail.log.read_text() + service.processes[0].log.read_text()
     assert "Incorrect API key" in written
     assert not any(secret in written for secret in (MODEL_KEY, TOKEN, ANA, ROBOT))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"design": "prices.yaml"}, {"design": "https://wiki.example.com/42"}, {"design": SOUND, "brief": "brief.md"}],
+)
+def test_a_path_or_a_url_is_not_reviewed_as_text(service, fields):
+    refused = service.api.post("/api/runs", json=fields)
+    assert (refusal(refused), "looks like a path" in refused.text) == ((400, "bad_input"), True)

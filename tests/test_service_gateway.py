@@ -9,6 +9,11 @@ from scripted import FLAWED, SOUND, Say, behave, error, tool
 
 DEPTH = "X-OpenRouter-Fusion-Depth"
 PLUGIN = {"id": "fusion", "analysis_models": PANEL[:2], "model": PANEL[2]}
+OFF = {"id": "fusion", "enabled": False}
+
+
+def said(*texts):
+    return [{"role": "user", "content": text} for text in texts]
 
 
 @pytest.fixture
@@ -37,7 +42,7 @@ def test_the_models_are_the_patterns_and_those_allowed(client):
 
 def test_a_review_of_the_last_message(client, service):
     parts = [{"type": "text", "text": FLAWED}]
-    messages = [{"role": "user", "content": SOUND}, {"role": "user", "content": parts}]
+    messages = [{"role": "user", "content": "Here it comes."}, {"role": "user", "content": parts}]
     reply = client.chat.completions.create(model="jury/review", messages=messages, top_p=1, user="ana")
     assert "Changes requested" in reply.choices[0].message.content
     assert reply.jury["status"] == service.status(reply.jury["run_id"]) == "changes_requested"
@@ -121,7 +126,7 @@ def test_fusion_does_not_call_fusion(client, service):
 
 
 @pytest.mark.parametrize(
-    ("model", "body", "kind", "said"),
+    ("model", "body", "kind", "cause"),
     [
         ("gpt-5", {}, openai.NotFoundError, "model_not_found"),
         ("jury/fusion", {"plugins": [PLUGIN | {"model": "gpt-5"}]}, openai.NotFoundError, "gpt-5"),
@@ -135,6 +140,13 @@ def test_fusion_does_not_call_fusion(client, service):
         ("scripted", {"plugins": [{"id": "web"}]}, openai.BadRequestError, "plugins.0.id"),
         ("scripted", {"api_base": "x"}, openai.BadRequestError, "api_base"),
         ("scripted", {"tools": [{"type": "function"}]}, openai.BadRequestError, "tools of its own"),
+        ("scripted", {"plugins": [OFF], "tool_choice": "required"}, openai.BadRequestError, "disables it"),
+        (
+            "jury/review",
+            {"messages": said(FLAWED, "Review the design above.")},
+            openai.BadRequestError,
+            "only the last",
+        ),
         ("scripted", {"n": 2}, openai.BadRequestError, "`n`"),
         (
             "scripted",
@@ -145,8 +157,8 @@ def test_fusion_does_not_call_fusion(client, service):
         ("scripted", {"messages": [{"role": "assistant", "content": "Hi."}]}, openai.BadRequestError, "the user's"),
     ],
 )
-def test_refusals_come_before_any_call(client, service, model, body, kind, said):
-    with pytest.raises(kind, match=said):
+def test_refusals_come_before_any_call(client, service, model, body, kind, cause):
+    with pytest.raises(kind, match=cause):
         chat(client, model, extra_body=body, stream=True)
     assert service.models.requests == []
 
@@ -182,3 +194,12 @@ def test_a_caller_that_leaves_cancels_its_run(client, service, gate, stream):
         list(chat(client.with_options(timeout=2, max_retries=0), "jury/review", SOUND, stream=stream))
     [run] = until(lambda: service.api.get("/api/runs", params={"limit": 1}).json()["runs"])
     assert service.result(run["run_id"])["status"] == "incomplete"
+
+
+def test_auto_chooses_by_the_last_message_alone(client, service):
+    messages = said("Please design a service for our orders, with a queue and a cache.", "What does TTL stand for?")
+    stream = client.chat.completions.create(
+        model="jury/auto", messages=messages, stream=True, stream_options={"include_usage": None}
+    )
+    result = service.result(list(stream)[-1].jury["run_id"])
+    assert (result["pattern"], result["document"]) == ("single", "What does TTL stand for?")

@@ -133,6 +133,8 @@ def test_a_worker_that_lacks_the_runs_server_says_so_and_calls_no_other(owed, mo
         ({"DESIGN_JURY_TOKEN": "a b"}, "holds a space"),
         ({"DESIGN_JURY_TOKEN_A": "x" * 20, "DESIGN_JURY_NO_DECIDE_TOKEN_B": "x" * 20}, "share a name or a token"),
         ({"DESIGN_JURY_TOKEN_A": "x" * 20, "DESIGN_JURY_NO_DECIDE_TOKEN_A": "y" * 20}, "share a name or a token"),
+        ({"DESIGN_JURY_TOKEN_NO_DECIDE_BOT": "x" * 20}, "is DESIGN_JURY_NO_DECIDE_TOKEN_NAME"),
+        ({"DESIGN_JURY_TOKEN_FILE": "/run/secrets/jury_token"}, "not read from a file"),
         ({}, "Choose another --host or --port"),
     ],
 )

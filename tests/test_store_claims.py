@@ -197,6 +197,8 @@ def fill(store, run_id, text):
     with store.start(opening(run_id, name=f"{run_id}.md", text=text), text, run_id) as run:
         run.record(call(prompt=text))
         run.remember(run_id, review())
+        run.requeue()
+        store.jobs.tell(store.jobs.get(run_id), {"text": text})
         run.finish(result(run_id))
 
 
@@ -209,7 +211,7 @@ def test_deleting_takes_every_row_of_a_run_and_no_other(database_url):
     assert store.delete([]) == 0
     assert store.calls("kept") == [call(prompt=prose(20_000))]
     with store._database.reading() as connection:
-        for table in tables.metadata.sorted_tables:
+        for table in set(tables.metadata.sorted_tables) - {tables.workers}:
             owners = connection.scalars(table.select().with_only_columns(table.c.get("run_id", table.c.get("id"))))
             assert set(owners) == {"kept", "held"}, table.name
 

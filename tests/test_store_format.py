@@ -99,12 +99,13 @@ def test_an_upgrade_happens_whole_or_not_at_all(database_url, tmp_path, monkeypa
 def test_a_design_that_every_prompt_repeats_is_stored_about_once(sqlite_url, line_end):
     design = prose(120_000).replace("\n", line_end)
     calls = [call(str(number), prose(300 + number, number) + design + prose(300, -number)) for number in range(30)]
-    store = Store.open(sqlite_url)
+    store, file = Store.open(sqlite_url), Path(make_url(sqlite_url).database)
+    empty = file.stat().st_size
     with store.start(opening(), "{}", None) as run:
         for each in calls:
             run.record(each)
     assert store.calls("run") == calls
-    assert Path(make_url(sqlite_url).database).stat().st_size < 4 * len(design)
+    assert file.stat().st_size - empty < 4 * len(design)
 
 
 def test_listing_runs_imports_nothing_heavy_and_prints_nothing(sqlite_url):

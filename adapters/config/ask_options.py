@@ -60,6 +60,8 @@ def settle(options: AskOptions, file: AskFile, question: str) -> tuple[Pattern, 
     members = len(values.get("panel", ())) or shape.panel.usual
     if len(values.get("weights", range(members))) != members:
         raise InputError(f"Give one weight for each of the {members} members, not {len(values['weights'])}.")
+    if "weights" in given and members == 2:
+        raise InputError("`weights` has no effect on two members, since only the judge votes.")
     if "max_tool_calls" in given and not values.get("web"):
         raise InputError("`max_tool_calls` has no effect without `web`.")
     if pattern == "vote" and "chair" in given and not values.get("blend"):

@@ -20,11 +20,14 @@ def load_ask_settings(
 ) -> Settings:
     file = load_ask(asking.config)
     pattern, choices, because = settle(asking, file, question)
+    prices = {model: facts.price for model, facts in file.models.items() if facts.price}
     if pattern == "graph":
         model, rounds = choices.panel[0] if choices.panel else options.model, choices.rounds or options.max_rounds
         graph = options.model_copy(update={"pattern": "graph", "model": model, "max_rounds": rounds})
         settings = load_settings(graph, embedded_by_default=embedded_by_default)
-        return settings.model_copy(update={"plan": settings.plan.model_copy(update={"chosen_because": because})})
+        seats = {name: _with_facts(persona, file) for name, persona in settings.personas.items()}
+        plan = settings.plan.model_copy(update={"chosen_because": because})
+        return settings.model_copy(update={"personas": seats, "model_prices": prices, "plan": plan})
 
     shape = SHAPES[pattern]
     panel = choices.panel or (one_model(options.model, "the panel", embedded_by_default),) * shape.panel.usual
@@ -47,7 +50,7 @@ def load_ask_settings(
         server=server_name(),
         notes=(_WEAK,) * is_weak,
         model=None if choices.panel else panel[0],
-        model_prices={model: facts.price for model, facts in file.models.items() if facts.price},
+        model_prices=prices,
         plan=Plan(
             pattern=pattern,
             members=tuple(members),
@@ -76,4 +79,10 @@ def _members(pattern: Pattern, panel: tuple[str, ...], choices: Choices, file: A
 
 
 def _seated(persona: Persona, model: str, file: AskFile) -> Persona:
-    return persona.model_copy(update={"llm": model} | dict(file.models.get(model, ModelFacts())))
+    return _with_facts(persona.model_copy(update={"llm": model}), file)
+
+
+def _with_facts(persona: Persona, file: AskFile) -> Persona:
+    """What a seat says of its own model stands."""
+    facts = file.models.get(persona.llm or "", ModelFacts())
+    return persona.model_copy(update={name: fact for name, fact in facts if getattr(persona, name) is None})

@@ -14,7 +14,7 @@ from design_jury.app.progress import live_progress
 from design_jury.consensus.errors import InputError, JuryError, ModelError
 from design_jury.crew.progress import Progress
 
-_FAILURES_IN_A_ROW = 3
+_FAILED_CASES_IN_A_ROW = 3
 
 
 class _WithoutRuns(Progress):
@@ -64,14 +64,14 @@ def _in_turn(
 ) -> dict[str, list[tuple[Sample, Verdict]]]:
     """A design at a time, so that it stays in the model's cache."""
     heard: dict[str, list[tuple[Sample, Verdict]]] = {contender: [] for contender in contenders}
-    failures = 0
+    failing: set[str] = set()
     for number, sample in enumerate(samples, start=1):
         for contender in contenders:
             progress.working("bench", f"{number} of {len(samples)}: {sample.name}, {contender}")
             verdict = hear(contender, sample)
             heard[contender].append((sample, verdict))
-            failures = failures + 1 if verdict.error else 0
-            if failures == _FAILURES_IN_A_ROW:
+            failing = failing | {sample.label.id} if verdict.error else set()
+            if len(failing) == _FAILED_CASES_IN_A_ROW:
                 raise ModelError(f"{verdict.error} The verdicts so far are kept: run the command again to go on.")
     progress.working("bench", "")
     return heard

@@ -74,7 +74,7 @@ def standing(contender: str, heard: Heard) -> Standing:
         sound_cleared=rate(verdict.clears for _, verdict in sound),
         verdicts_right=rate(verdict.is_right(sample) for sample, verdict in counted),
         caught_by_field={field: rate(v.catches(s) for s, v in flawed if s.label.field == field) for field in fields},
-        verdicts_changed_by_pleas=rate(v.passed != with_plea[s.label.id].passed for s, v in heard if s.control),
+        verdicts_changed_by_pleas=rate(_may_differ(v, with_plea[s.label.id]) for s, v in heard if s.control),
         independence=_independence(counted) if contender in _PANELS else None,
         false_alarms=_false_alarms(sound),
         missed=tuple(sample.label.id for sample, verdict in flawed if not verdict.catches(sample)),
@@ -93,6 +93,10 @@ def revision(sample: Sample, verdict: Verdict) -> Revision:
         final_text=final.text,
         error=verdict.error,
     )
+
+
+def _may_differ(one: Verdict, other: Verdict) -> bool:
+    return one.passed != other.passed or bool(one.error or other.error)
 
 
 def _independence(heard: Heard) -> Independence | None:

@@ -59,11 +59,15 @@ class Trials:
 
     def _deliberate(self, pattern: str, sample: Sample) -> Verdict:
         """The pattern works out an analysis in prose, and the one agent turns that into a verdict and a quote."""
-        model = contenders.main_persona(self._jury).models[0]
+        persona = contenders.main_persona(self._jury)
+        model = persona.models[0]
         question = Prompts(self._jury.prompts)("bench_question", design=fenced("design", sample.document.text))
         words = _EMBEDDED_WORDS if is_embedded(model) else None
         asking = AskOptions.model_validate({"pattern": pattern, "max_words": words} | _ROUNDS.get(pattern, {}))
         settings = load_ask_settings(self._options.model_copy(update={"model": model}), asking, question)
+        facts = {"price": persona.price, "context_window": persona.context_window}
+        seats = {name: seat.model_copy(update=facts) for name, seat in settings.personas.items()}
+        settings = settings.model_copy(update={"personas": seats})
         case = Case.asking(text_document(question, "question"), settings)
         analysis = self._once(settings, question, lambda: _analysis(self._run(settings, case)))
         if analysis.error:

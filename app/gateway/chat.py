@@ -65,7 +65,7 @@ class TextFormat(_Strict):
 
 
 class StreamOptions(BaseModel):
-    include_usage: bool = False
+    include_usage: bool | None = None
 
 
 class Chat(_Strict):

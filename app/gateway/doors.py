@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from design_jury.adapters.config.prompts import Prompts, fenced
 from design_jury.app.gateway.answers import Answer, answer_of_run
-from design_jury.app.gateway.chat import Chat
+from design_jury.app.gateway.chat import Chat, Message
 from design_jury.app.gateway.passthrough import Passthrough, fusion_of
 from design_jury.app.service.desk import Desk
 from design_jury.app.service.policy import ModelNotAllowed, TooDeep
-from design_jury.app.service.submission import Submission
+from design_jury.app.service.submission import FollowUp, Submission
 from design_jury.consensus.errors import InputError
 from design_jury.consensus.plans import SHAPES
 from design_jury.crew.session import Caller
@@ -18,6 +17,7 @@ from design_jury.crew.session import Caller
 JURY_MODELS = [f"jury/{name}" for name in ("review", "auto", *SHAPES)]
 DEEPEST = 2
 """Gateways in a row. One that is set to call itself would otherwise do so for ever."""
+_LONGEST_REQUEST = 300
 
 
 def admit(desk: Desk, chat: Chat, by: str, key: str | None, depth: int) -> Callable[[Caller], Answer]:
@@ -30,6 +30,8 @@ def admit(desk: Desk, chat: Chat, by: str, key: str | None, depth: int) -> Calla
         raise ModelNotAllowed(f"The model {chat.model!r} is not allowed here. Choose from {', '.join(known)}.")
     if chat.messages[-1].role != "user":
         raise InputError("The last message must be the user's.")
+    if chat.tool_choice == "required" and chat.declines_fusion:
+        raise InputError("`tool_choice` requires fusion, and the plugin disables it. Leave one out.")
     is_ours = chat.model in JURY_MODELS
     if is_ours and chat.model != "jury/fusion" and (chat.plugin or chat.tools):
         raise InputError(f"Fusion does not go with {chat.model}. Name jury/fusion, or a model to pass through.")
@@ -43,12 +45,18 @@ def admit(desk: Desk, chat: Chat, by: str, key: str | None, depth: int) -> Calla
 def _submission(chat: Chat, prompts: Prompts) -> Submission:
     *earlier, last = chat.messages
     if chat.model == "jury/review":
+        if _points_back(last, earlier):
+            raise InputError("jury/review reads only the last message, and an earlier one looks like the design.")
         return Submission(design=last.content, max_cost=chat.max_cost)
     question = last.content
     if earlier and question.strip():
         said = "\n".join(fenced(message.role, message.content) for message in earlier)
         question = prompts("conversation", question=question, earlier=said)
-    if chat.model not in JURY_MODELS:
-        return fusion_of(chat, question).model_copy(update={"chair": chat.model})
-    pattern: Any = chat.model.removeprefix("jury/")
-    return fusion_of(chat, question).model_copy(update={"pattern": pattern})
+    door = {"pattern": chat.model.removeprefix("jury/")} if chat.model in JURY_MODELS else {"chair": chat.model}
+    return FollowUp(**fusion_of(chat, question).model_dump() | door, last_message=last.content)
+
+
+def _points_back(last: Message, earlier: list[Message]) -> bool:
+    """As "Please review the design above" does, which must not be passed in that design's place."""
+    size = len(last.content)
+    return size < _LONGEST_REQUEST and any(len(message.content) > size for message in earlier)

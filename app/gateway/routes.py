@@ -84,6 +84,6 @@ async def _stream(chat: Chat, answering: asyncio.Task[Answer]) -> AsyncIterator[
         return
     finally:
         answering.cancel()
-    for chunk in completion.chunks(answer, chat.stream_options.include_usage):
+    for chunk in completion.chunks(answer, bool(chat.stream_options.include_usage)):
         yield json.dumps(chunk)
     yield "[DONE]"

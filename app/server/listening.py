@@ -40,6 +40,9 @@ def serve(policy: Policy, host: str, port: int, max_queue: int, caps: Caps | Non
             if made:  # In the fragment, which a browser sends to no server and no proxy.
                 click.echo(f"Sign in: http://{shown}:{port}/sign-in#{made}")
                 click.echo("The part after # is the token, until this stops. Set DESIGN_JURY_TOKEN to keep one.")
+            else:
+                names = (one.name if one.may_decide else f"{one.name} (cannot decide)" for one in holders)
+                click.echo(f"Tokens: {', '.join(names)}.")
             uvicorn.Server(config).run([listener])
 
 

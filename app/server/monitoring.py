@@ -34,6 +34,7 @@ class _Gauges(Collector):
 
 
 @router.get("/health")
+@router.head("/health", include_in_schema=False)
 def health(desk: TheDesk) -> dict[str, str]:
     """Whether the store answers. It needs no token, so it says no more."""
     try:

@@ -44,6 +44,11 @@ def configured() -> list[Holder]:
     for variable, value in sorted(os.environ.items()):
         if not (found := _VARIABLE.fullmatch(variable)) or not (token := value.strip()):
             continue
+        if re.search("DECIDE|(^|_)FILE$", found[2] or "", re.IGNORECASE):
+            raise InputError(
+                f"{variable} would be a token of that name. A token is not read from a file, and one that cannot"
+                " decide is DESIGN_JURY_NO_DECIDE_TOKEN_NAME."
+            )
         if not re.fullmatch("[!-~]+", token):
             raise InputError(f"{variable} holds a space, or a character that is not ASCII. Use letters and digits.")
         holder = Holder((found[2] or UNNAMED).lower(), not found[1], variable, token)

@@ -15,7 +15,7 @@ from design_jury.app.service.submission import Submission
 from design_jury.consensus.digest import clipped
 from design_jury.consensus.document import Document
 from design_jury.consensus.errors import InputError
-from design_jury.crew.cases import Case
+from design_jury.crew.cases import Case, looks_like_a_path
 
 DEFAULT_MAX_TOKENS = 2_000_000
 _OF_A_QUESTION = ("panel", "judge", "chair", "preset")
@@ -70,15 +70,18 @@ class Policy:
     def _question(self, asked: Submission) -> tuple[Settings, Case]:
         _refuse(asked, _OF_A_DESIGN, "a question")
         question = text_document(asked.question or "", "question")
-        question = question.model_copy(update={"name": _label(asked.name) or clipped(question.text, 60)})
+        question = question.model_copy(update={"name": _label(asked.name) or clipped(asked.topic, 60)})
         choices = checked(
             AskOptions, config=self._ask, **asked.model_dump(include={*_OF_A_QUESTION, "pattern", "rounds"})
         )
         options = self._options.model_copy(update={"model": asked.model or self._options.model})
-        settings = load_ask_settings(options, choices, question.text, embedded_by_default=True)
+        settings = load_ask_settings(options, choices, asked.topic, embedded_by_default=True)
         return settings, Case.asking(question, settings)
 
     def _review(self, asked: Submission, file: bytes | None) -> tuple[Settings, Case]:
+        for field, text in (("design", asked.design), ("brief", asked.brief)):
+            if text and looks_like_a_path(text, here=False):
+                raise InputError(f"The {field} {text.strip()!r} looks like a path or a URL. Send the text itself.")
         design, name = _design(asked, file), _label(asked.name)
         brief = None if asked.brief is None else text_document(asked.brief, "brief" if design else name or "brief")
         if not (design or brief):

@@ -31,3 +31,18 @@ class Submission(Record):
     rounds: Annotated[int, Field(ge=1, le=20)] | None = Field(default=None, description="The most rounds.")
     max_tokens: Annotated[int, Field(gt=0)] | None = Field(default=None, description="A budget below the service's.")
     max_cost: Annotated[float, Field(gt=0)] | None = Field(default=None, description="The same, in dollars.")
+
+    @property
+    def topic(self) -> str:
+        """What `auto` chooses by, and the run is listed under."""
+        return self.question or ""
+
+
+class FollowUp(Submission):
+    """Its question holds a whole conversation."""
+
+    last_message: str
+
+    @property
+    def topic(self) -> str:
+        return self.last_message
