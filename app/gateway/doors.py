@@ -53,7 +53,7 @@ def _submission(chat: Chat, prompts: Prompts) -> Submission:
         said = "\n".join(fenced(message.role, message.content) for message in earlier)
         question = prompts("conversation", question=question, earlier=said)
     door = {"pattern": chat.model.removeprefix("jury/")} if chat.model in JURY_MODELS else {"chair": chat.model}
-    return FollowUp(**fusion_of(chat, question).model_dump() | door, last_message=last.content)
+    return FollowUp.model_validate(fusion_of(chat, question).model_dump() | door | {"last_message": last.content})
 
 
 def _points_back(last: Message, earlier: list[Message]) -> bool:
