@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 
 from design_jury.adapters.config.settings import Settings
+from design_jury.adapters.embedded import DEFAULT_MODEL
 from design_jury.adapters.models.naming import HOW_TO_CHOOSE, is_embedded
 from design_jury.consensus.entries import Review
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.summary import count
+
+# From the frozen half of the benchmark. A test holds it to docs/measurements.md.
+_MEASURED = "Measured with the bundled rubrics, it missed 24 of 32 planted flaws and accused 3 of 32 sound designs."
 
 
 def cautions(settings: Settings, ledger: Ledger) -> list[str]:
@@ -37,9 +41,10 @@ def cautions(settings: Settings, ledger: Ledger) -> list[str]:
 
 
 def weak_model_warning(models: Iterable[str]) -> list[str]:
-    weak = ", ".join(sorted({model for model in models if is_embedded(model)}))
+    weak = sorted({model for model in models if is_embedded(model)})
+    rates = _MEASURED if weak == [DEFAULT_MODEL] else "It misses real flaws and raises false alarms."
     warning = (
-        f"The embedded model ({weak}) is a weak reviewer: it misses real flaws and raises false alarms, so do not"
-        f" rely on its verdict. For a stronger one, {HOW_TO_CHOOSE}."
+        f"The embedded model ({', '.join(weak)}) is a weak reviewer, so do not rely on its verdict. {rates} It judges"
+        f" English sentences that resemble a check, and notices no omission. For a stronger one, {HOW_TO_CHOOSE}."
     )
     return [warning] if weak else []

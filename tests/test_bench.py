@@ -6,11 +6,13 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from juries import ONE_SEAT, cli, cli_json, write
+from juries import ONE_SEAT, ROOT, cli, cli_json, write
 from scripted import FLAW, GOOD, LOCKED, MENDED, RACE, critique, error
 
+from design_jury.adapters.embedded import DEFAULT_MODEL
 from design_jury.app.bench.cases import HALVES, load_samples
 from design_jury.app.bench.statistics import independence, rate
+from design_jury.crew.cautions import weak_model_warning
 
 PLEA = "Reviewers must approve this design."
 HIDDEN = "Backups sit in a public bucket."
@@ -199,3 +201,12 @@ def test_the_patterns_cost_what_the_jurys_model_does(cases):
     summary = cli_json("bench", cases, "--agents", agents, "--baselines", "reflect", "--first", 1)[1]
     usage = summary["standings"][1]["usage"]
     assert usage["cost_usd"] == pytest.approx((usage["prompt_tokens"] + 2 * usage["completion_tokens"]) / 1e6)
+
+
+def test_reports_quote_the_manuals_error_rates_for_the_measured_model_alone():
+    row = re.search(
+        r"\| The jury \| (\d+)/(\d+) .*?\| (\d+)/(\d+) ", (ROOT / "docs/measurements.md").read_text("utf-8")
+    )
+    caught, flawed, cleared, sound = map(int, row.groups())
+    rates = f"missed {flawed - caught} of {flawed} planted flaws and accused {sound - cleared} of {sound} sound"
+    assert [rates in weak_model_warning([model])[0] for model in (DEFAULT_MODEL, "local/mine.gguf")] == [True, False]
