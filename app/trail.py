@@ -10,7 +10,7 @@ from design_jury.consensus.errors import InputError
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import Result, conclude
 from design_jury.consensus.stages import Conclusion, Stage
-from design_jury.consensus.usage import add_up
+from design_jury.consensus.usage import Usage, add_up
 
 
 def result_so_far(store: Store, run_id: str) -> Result:
@@ -18,8 +18,11 @@ def result_so_far(store: Store, run_id: str) -> Result:
     stored = store.load(run_id)
     if stored.result:
         return stored.result
-    usage = add_up(call.spend for call in store.calls(run_id) if call.spend)
-    return conclude(Ledger(stored.opening, stored.entries), usage)
+    return conclude(Ledger(stored.opening, stored.entries), usage_so_far(store, run_id))
+
+
+def usage_so_far(store: Store, run_id: str) -> Usage:
+    return add_up(call.spend for call in store.calls(run_id) if call.spend)
 
 
 def audit_trail(store: Store, run_id: str, format_: str) -> str:

@@ -2,10 +2,10 @@
 
 from design_jury.adapters.store import Store
 from design_jury.adapters.store.jobs import Job
+from design_jury.app.trail import usage_so_far
 from design_jury.consensus.entries import Halt
 from design_jury.consensus.ledger import Ledger
 from design_jury.consensus.result import conclude
-from design_jury.consensus.usage import add_up
 
 
 def halt(store: Store, job: Job, message: str) -> None:
@@ -17,7 +17,7 @@ def halt(store: Store, job: Job, message: str) -> None:
         ledger = Ledger(stored.opening, stored.entries)
         entry = Halt(round=ledger.round, seat="service", reason="interrupted", message=message)
         ledger.append(entry)
-        run.finish(conclude(ledger, add_up(call.spend for call in store.calls(run.id) if call.spend)), entry)
+        run.finish(conclude(ledger, usage_so_far(store, run.id)), entry)
 
 
 def cancellation(job: Job) -> str:
